@@ -1,1 +1,9 @@
+//! Drawscope: a glTF viewer that shows its mesh drawing pipeline at work.
+//!
+//! A module uses only those listed above it. Nothing before `gpu` needs a device.
 
+pub mod base;
+
+pub mod config;
+
+pub mod import;
