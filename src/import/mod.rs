@@ -1,58 +1,75 @@
 //! glTF bytes to plain assets, with warnings.
+//!
+//! `file` finds and parses the JSON, `data` turns buffers into numbers, and the other modules each build one part of
+//! the [`Asset`].
 
+mod animations;
 mod asset;
+mod data;
+mod error;
+mod file;
+mod job;
+mod look;
+mod mesh;
+mod nodes;
+mod warnings;
 
-use std::{
-    path::{Path, PathBuf},
-    sync::atomic::{AtomicBool, AtomicU32, Ordering},
-};
+use std::path::Path;
 
 pub use asset::*;
+pub use error::{Cause, ImportError, Impostor, Limit};
+pub use file::SUPPORTED_EXTENSIONS;
+pub use job::{Limits, Progress};
+pub use nodes::EXTRAS_KEYS;
 
-/// Limits on what one file may ask for.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// Decoded geometry, animation and images, in all.
-    pub decoded_bytes: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { decoded_bytes: 8 << 30 }
-    }
-}
-
-/// Lets another thread watch an import and cancel it.
-#[derive(Debug, Default)]
-pub struct Progress {
-    thousandths: AtomicU32,
-    cancelled: AtomicBool,
-}
-
-impl Progress {
-    /// How much of the work is done, from 0 to 1.
-    pub fn fraction(&self) -> f32 {
-        self.thousandths.load(Ordering::Relaxed) as f32 / 1000.0
-    }
-
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
-    }
-}
-
-/// Why a file was refused.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot open {}: {cause}", path.display())]
-pub struct ImportError {
-    pub path: PathBuf,
-    pub cause: String,
-}
+use data::Source;
+use error::Result;
+use file::{Container, Document, Files};
+use job::Job;
 
 /// Reads a `.gltf` or `.glb` file and all that it refers to.
-pub fn import(path: &Path, _limits: Limits, _progress: &Progress) -> Result<Asset, ImportError> {
-    Err(ImportError { path: path.to_owned(), cause: "the importer is not written yet".into() })
+pub fn import(path: &Path, limits: Limits, progress: &Progress) -> Result<Asset, ImportError> {
+    let job = Job::new(limits, progress);
+    file::read_whole(path, &job)
+        .and_then(|bytes| assemble(&bytes, path, Files::beside(path), &job))
+        .map_err(|cause| ImportError { path: path.to_owned(), cause })
+}
+
+/// Reads a self-contained file from memory, and never touches the disk. `name` stands for its path.
+pub fn import_bytes(
+    bytes: &[u8],
+    name: impl AsRef<Path>,
+    limits: Limits,
+    progress: &Progress,
+) -> Result<Asset, ImportError> {
+    let path = name.as_ref();
+    assemble(bytes, path, Files::default(), &Job::new(limits, progress))
+        .map_err(|cause| ImportError { path: path.to_owned(), cause })
+}
+
+fn assemble(bytes: &[u8], path: &Path, files: Files, job: &Job) -> Result<Asset> {
+    let container = Container::open(bytes)?;
+    let (document, mut parts) = Document::parse(container.json, job)?;
+    let source = Source::new(&document, container.binary, files, job);
+    let mut asset = Asset { path: path.to_owned(), origin: document.origin(job), ..Asset::default() };
+
+    asset.variants = document.variant_names();
+    asset.cameras = nodes::cameras(&document, job);
+    asset.lights = nodes::lights(&document, job);
+    asset.nodes = std::mem::take(&mut parts.nodes).into();
+    nodes::link(&mut asset, &document, &parts.attachments, job)?;
+
+    let meshes = mesh::Plan::new(&source, &asset.nodes, &parts.materials);
+    let images = look::Images::new(&source, &parts.materials, meshes.materials_in_use());
+    let stage = job.stage(job::DECODING, meshes.work() + images.work());
+    let (decoded_images, decoded_meshes) = rayon::join(|| images.decode(&stage), || meshes.decode(&stage));
+    asset.meshes = decoded_meshes?;
+    decoded_images?;
+    asset.materials = look::finish_materials(parts.materials, meshes.materials_in_use(), &images)?;
+
+    nodes::attach(&mut asset, &source, &parts.attachments)?;
+    asset.animations = animations::decode(&asset, &source)?;
+    asset.dependencies = source.files.dependencies();
+    asset.warnings = job.finish()?;
+    Ok(asset)
 }

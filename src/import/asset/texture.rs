@@ -1,6 +1,6 @@
 //! Images, and how a material samples them.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use glam::Vec2;
 
@@ -13,6 +13,26 @@ pub struct Image {
     pub pixels: Pixels,
     /// Covers the size and the pixels.
     pub content_hash: u128,
+}
+
+impl Image {
+    pub fn new(name: String, width: u32, height: u32, pixels: Pixels) -> Self {
+        let (Pixels::Rgba8(bytes) | Pixels::Basis(bytes)) = &pixels;
+        let content_hash = xxhash_rust::xxh3::xxh3_128_with_seed(bytes, u64::from(width) << 32 | u64::from(height));
+        Self { name, width, height, pixels, content_hash }
+    }
+
+    /// The pixels at full size, laid out as [`Pixels::Rgba8`]. `None` if Basis data turns out to be damaged.
+    pub fn rgba8(&self) -> Option<Cow<'_, [u8]>> {
+        match &self.pixels {
+            Pixels::Rgba8(bytes) => Some(bytes.into()),
+            Pixels::Basis(bytes) => crate::import::job::guarded(|| {
+                basisu::Transcoder::new(bytes)?.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE)
+            })?
+            .ok()
+            .map(Cow::Owned),
+        }
+    }
 }
 
 impl PartialEq for Image {

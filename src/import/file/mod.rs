@@ -1,0 +1,14 @@
+//! From bytes on disk to parsed JSON.
+
+mod container;
+mod disk;
+mod document;
+mod extensions;
+pub mod json;
+mod parse;
+
+pub use container::{Container, impostor};
+pub use disk::{Files, read_whole};
+pub use document::Document;
+pub use extensions::SUPPORTED_EXTENSIONS;
+pub use parse::parse_entry;

@@ -1,0 +1,97 @@
+//! Decodes one image, going by its content, and checks its size before any memory is taken.
+
+use std::{borrow::Cow, io::Cursor};
+
+use basisu::{TargetFormat, Transcoder};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+
+use crate::import::{
+    Image, Pixels,
+    error::{Cause, Impostor, Limit, Result},
+    file::impostor,
+    job::{Job, guarded},
+    warnings::Part,
+};
+
+const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb";
+
+/// Deflate expands at most 1,032 times, and a PNG pixel takes at least a bit. JPEG is less dense still.
+const MOST_PIXELS_A_BYTE: u64 = 1032 * 8;
+
+pub enum Failure {
+    /// The whole file is refused.
+    Refused(Cause),
+    /// The file opens without this image. The text follows its name: "is missing".
+    Unusable(String),
+}
+
+impl From<Cause> for Failure {
+    fn from(cause: Cause) -> Self {
+        Self::Refused(cause)
+    }
+}
+
+fn damaged(why: impl std::fmt::Display) -> Failure {
+    Failure::Unusable(format!("cannot be decoded ({})", why.to_string().trim().escape_debug()))
+}
+
+pub fn texture(part: Part, name: String, bytes: Cow<[u8]>, job: &Job) -> Result<Image, Failure> {
+    if bytes.starts_with(KTX2_MAGIC) {
+        let (width, height) = check_basis(part, &bytes, job)?;
+        return Ok(Image::new(name, width, height, Pixels::Basis(bytes.into_owned())));
+    }
+    let picture = picture(part, &bytes, job)?;
+    Ok(Image::new(name, picture.width(), picture.height(), Pixels::Rgba8(picture.into_rgba8().into_raw())))
+}
+
+pub fn picture(part: Part, bytes: &[u8], job: &Job) -> Result<DynamicImage, Failure> {
+    let format = match image::guess_format(bytes) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP)) => format,
+        _ if impostor(bytes) == Impostor::LfsPointer => {
+            return Err(Failure::Unusable("is a Git LFS pointer (run `git lfs pull`)".into()));
+        }
+        _ => return Err(Failure::Unusable("is not in a supported image format".into())),
+    };
+    let decode = || {
+        let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+        let (width, height) = decoder.dimensions();
+        let pixels = check_size(part, width, height)?;
+        if format != ImageFormat::WebP && pixels / MOST_PIXELS_A_BYTE > bytes.len() as u64 {
+            return Err(damaged(format_args!("{} bytes cannot hold {width}×{height} pixels", bytes.len())));
+        }
+        job.check_fits(decoder.total_bytes() as usize)?;
+        job.reserve::<[u8; 4]>(pixels as usize)?;
+        DynamicImage::from_decoder(decoder).map_err(damaged)
+    };
+    guarded(decode).unwrap_or_else(|| Err(damaged("its data is damaged")))
+}
+
+/// Gives the number of pixels.
+fn check_size(part: Part, width: u32, height: u32) -> Result<u64, Failure> {
+    Limit::ImageSide.check(width.max(height).into(), format_args!("the size of {part}"))?;
+    Some(u64::from(width) * u64::from(height)).filter(|&pixels| pixels > 0).ok_or_else(|| damaged("it has no pixels"))
+}
+
+/// Checks all that the transcoder would take on trust, and gives the size.
+fn check_basis(part: Part, bytes: &[u8], job: &Job) -> Result<(u32, u32), Failure> {
+    let reader =
+        guarded(|| ktx2::Reader::new(bytes)).ok_or_else(|| damaged("its header is damaged"))?.map_err(damaged)?;
+    let header = reader.header();
+    let (width, height) = (header.pixel_width, header.pixel_height);
+    let pixels = check_size(part, width, height)?;
+    if header.layer_count > 1 || header.face_count != 1 || header.level_count > width.max(height).ilog2() + 1 {
+        return Err(damaged("it is not one flat image with its mipmaps"));
+    }
+    for (level, data) in reader.levels().enumerate() {
+        let blocks = |side: u32| u64::from((side >> level).max(1).div_ceil(4));
+        if data.uncompressed_byte_length > blocks(width) * blocks(height) * 16 {
+            return Err(damaged(format_args!("level {level} is larger than its pixels")));
+        }
+    }
+    if guarded(|| Transcoder::new(bytes).is_ok_and(|basis| basis.supports(TargetFormat::Rgba32))) != Some(true) {
+        return Err(damaged("it holds no Basis Universal data"));
+    }
+    // A device that samples no compressed format needs it in full.
+    job.reserve::<[u8; 4]>(pixels as usize)?;
+    Ok((width, height))
+}

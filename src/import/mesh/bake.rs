@@ -1,0 +1,63 @@
+//! Copies a mesh with a transform applied to its vertices.
+
+use std::sync::Arc;
+
+use bytemuck::cast_slice_mut;
+use glam::{Affine3A, DAffine3, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::{indices::bounds, vertices::displacement_bounds};
+use crate::import::{Geometry, Mesh, Topology, Vertices, data::zero_non_finite, error::Result, job::Job};
+
+pub fn bake(mesh: &Mesh, transform: Affine3A, job: &Job) -> Result<Mesh> {
+    let mut baked = mesh.clone();
+    let mut copies = FxHashMap::default();
+    for primitive in &mut baked.primitives {
+        let Geometry { name, vertices, indices, topology, .. } = &*primitive.geometry;
+        let key = Arc::as_ptr(vertices);
+        if !copies.contains_key(&key) {
+            job.reserve::<[Vec3; 3]>(vertices.positions.len() * (3 + vertices.morph_targets.len()))?;
+            copies.insert(key, Arc::new(bake_vertices(vertices, transform)));
+        }
+        job.reserve::<u32>(indices.len())?;
+        let (vertices, mut indices) = (copies[&key].clone(), indices.clone());
+        if *topology == Topology::Triangles && transform.matrix3.determinant() < 0.0 {
+            indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        let bounds = bounds(indices.iter().map(|&index| vertices.positions[index as usize]));
+        let geometry =
+            Geometry { name: name.clone(), vertices, indices, topology: *topology, bounds, same_positions: None };
+        primitive.geometry = Arc::new(geometry);
+    }
+    Ok(baked)
+}
+
+fn bake_vertices(original: &Vertices, transform: Affine3A) -> Vertices {
+    fn map(values: &mut [Vec3], map: impl Fn(usize, Vec3) -> Vec3) {
+        values.iter_mut().enumerate().for_each(|(index, value)| *value = map(index, *value));
+        zero_non_finite(cast_slice_mut(values));
+    }
+    let linear = transform.matrix3;
+    let for_normals = if linear.determinant().is_normal() { linear.inverse().transpose() } else { linear };
+    let mut vertices = original.clone();
+    map(&mut vertices.positions, |_, position| transform.transform_point3(position));
+    map(&mut vertices.normals, |_, normal| (for_normals * normal).normalize_or(normal));
+    for tangent in &mut vertices.tangents {
+        let direction = Vec3::from_slice(tangent);
+        let sign = if linear.determinant() < 0.0 { -tangent[3] } else { tangent[3] };
+        *tangent = (linear * direction).normalize_or(direction).extend(sign).into();
+    }
+    for target in &mut vertices.morph_targets {
+        // A displacement of a direction shrinks by as much as that direction did when it was normalised.
+        let normal_length = |i: usize| original.normals.get(i).map_or(1.0, |&normal| (for_normals * normal).length());
+        let tangent_length =
+            |i: usize| original.tangents.get(i).map_or(1.0, |t| (linear * Vec3::from_slice(t)).length());
+        map(&mut target.positions, |_, displacement| linear * displacement);
+        map(&mut target.normals, |i, displacement| for_normals * displacement / normal_length(i));
+        map(&mut target.tangents, |i, displacement| linear * displacement / tangent_length(i));
+        target.bounds = displacement_bounds(&target.positions);
+    }
+    let precise = DAffine3::from_cols_array(&transform.to_cols_array().map(f64::from));
+    vertices.joint_bounds.iter_mut().for_each(|bounds| *bounds = bounds.transformed(&precise));
+    vertices
+}
