@@ -1,0 +1,1 @@
+//! The importer, on files that the tests build.
