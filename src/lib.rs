@@ -7,3 +7,5 @@ pub mod base;
 pub mod config;
 
 pub mod import;
+
+pub mod world;

@@ -1,5 +1,13 @@
 //! What the user can set: switches, cameras, the look of the picture, and per-object overrides.
 
+mod camera;
+mod look;
 mod overrides;
+mod switches;
+mod viewport;
 
+pub use camera::{Camera, CameraSource, FreeCamera, Lens, MAX_VIEWS, Placing, ViewSetup};
+pub use look::{Lighting, Look, Mode, Msaa, Rgb};
 pub use overrides::{Overrides, Path};
+pub use switches::*;
+pub use viewport::{Size, Viewport};

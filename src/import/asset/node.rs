@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, DVec3, Quat, Vec3};
 
 use super::{CameraIndex, LightIndex, MeshIndex, NodeIndex, SkinIndex};
+pub use crate::config::Lens;
 use crate::config::Overrides;
 
 #[derive(Clone, Debug, Default)]
@@ -141,14 +142,6 @@ pub struct FileCamera {
     pub near: f32,
     /// Beyond `near`.
     pub far: Option<f32>,
-}
-
-/// How a camera projects. The viewport decides the aspect.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "kebab-case", rename_all_fields = "kebab-case")]
-pub enum Lens {
-    Perspective { fov_y_radians: f32 },
-    Orthographic { half_height: f32 },
 }
 
 /// A `KHR_lights_punctual` light. It shines along its node's -Z.

@@ -1,0 +1,45 @@
+//! Hands out ranges of consecutive numbers.
+
+use std::ops::Range;
+
+use range_alloc::RangeAllocator;
+
+#[derive(Debug)]
+pub struct Ranges(RangeAllocator<u32>);
+
+impl Ranges {
+    pub fn with_capacity(capacity: u32) -> Self {
+        Self(RangeAllocator::new(0..capacity))
+    }
+
+    pub fn try_take(&mut self, len: u32) -> Option<Range<u32>> {
+        if len == 0 { Some(0..0) } else { self.0.allocate_range(len).ok() }
+    }
+
+    /// For numbers that the import limits keep far below the capacity.
+    pub fn take(&mut self, len: u32) -> Range<u32> {
+        self.try_take(len).expect("memory runs out before 32-bit ids do")
+    }
+
+    pub fn give_back(&mut self, range: Range<u32>) {
+        if !range.is_empty() {
+            self.0.free_range(range);
+        }
+    }
+
+    /// How many numbers are out.
+    pub fn taken(&self) -> u32 {
+        self.0.initial_range().end - self.0.total_available()
+    }
+
+    /// One past the highest number that is out.
+    pub fn end(&self) -> u32 {
+        self.0.allocated_ranges().last().map_or(0, |range| range.end)
+    }
+}
+
+impl Default for Ranges {
+    fn default() -> Self {
+        Self::with_capacity(u32::MAX)
+    }
+}

@@ -1,0 +1,278 @@
+//! The one table of switches, behind `--set`, the menus, the console and the docs.
+
+use std::collections::BTreeMap;
+
+use strum::VariantNames;
+
+/// The most cascades that a view can have.
+pub const MAX_CASCADES: usize = 4;
+
+/// A switch's name, values and help.
+#[derive(Debug)]
+pub struct SwitchInfo {
+    pub name: &'static str,
+    pub help: &'static str,
+    /// The values that a menu offers.
+    pub choices: &'static [&'static str],
+    /// What it takes besides, if anything.
+    pub also: Option<&'static str>,
+}
+
+impl SwitchInfo {
+    pub fn is_boolean(&self) -> bool {
+        self.choices == bool::CHOICES
+    }
+
+    /// All that it takes, as text.
+    pub fn values(&self) -> String {
+        Vec::from_iter(self.choices.iter().copied().chain(self.also)).join(", ")
+    }
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum SwitchError {
+    #[error("there is no switch {name:?}; did you mean {nearest:?}?")]
+    Unknown { name: String, nearest: &'static str },
+    #[error("{value:?} is no value of {name}, which takes: {allowed}")]
+    BadValue { name: &'static str, value: String, allowed: String },
+}
+
+trait Value: Sized {
+    const CHOICES: &[&str];
+    const ALSO: Option<&str> = None;
+    fn parse(text: &str) -> Option<Self>;
+    fn text(&self) -> String;
+}
+
+macro_rules! switches {
+    ($($field:ident $name:literal: $kind:ty = $default:expr, $help:literal;)+) => {
+        /// Stored as a map from name to value, of those that are not at their defaults.
+        #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[serde(into = "BTreeMap<String, String>", try_from = "BTreeMap<String, String>")]
+        pub struct Switches { $(#[doc = $help] pub $field: $kind),+ }
+
+        impl Default for Switches {
+            fn default() -> Self {
+                Self { $($field: $default),+ }
+            }
+        }
+
+        pub const SWITCHES: &[SwitchInfo] =
+            &[$(SwitchInfo { name: $name, help: $help, choices: <$kind>::CHOICES, also: <$kind>::ALSO }),+];
+
+        impl Switches {
+            pub fn get(&self, name: &str) -> Option<String> {
+                match name {
+                    $($name => Some(self.$field.text()),)+
+                    _ => None,
+                }
+            }
+
+            fn parse_into(&mut self, name: &str, value: &str) -> Option<()> {
+                match name {
+                    $($name => self.$field = Value::parse(value)?,)+
+                    _ => return None,
+                }
+                Some(())
+            }
+        }
+    };
+}
+
+switches! {
+    pipeline "pipeline": Pipeline = Pipeline::Commands, "Draw commands, or the older static draw lists that they replaced.";
+    cache "cache": bool = true, "Build a static mesh's draw commands once, and share them between views.";
+    instancing "instancing": bool = true, "Merge neighbouring commands of one state bucket into an instanced draw.";
+    sort "sort": bool = true, "Order opaque commands by state. Translucent ones always go back to front.";
+    merge_equal_materials "merge-equal-materials": bool = true, "Treat materials with equal values and images as one binding.";
+    frustum_culling "frustum-culling": bool = true, "Leave out what lies outside a view.";
+    occlusion_culling "occlusion-culling": bool = true, "On the GPU, skip objects that others hide. It lowers triangles drawn, not draws or rebuilds.";
+    feature_level "feature-level": FeatureLevel = FeatureLevel::Desktop, "The kind of GPU to draw for. It decides how landscapes feed their shaders.";
+    depth_prepass "depth-prepass": bool = false, "Draw depth first, so that each pixel is shaded once.";
+    force_dynamic "force-dynamic": bool = false, "Send every mesh down the dynamic path.";
+    shadows "shadows": bool = true, "Let the sun cast shadows.";
+    shadow_filter "shadow-filter": ShadowFilter = ShadowFilter::Soft, "Soft edges, or the hardware's 2×2 filter.";
+    shadow_cascades "shadow-cascades": Cascades = Cascades(2), "Shadow maps for each view.";
+    shadow_size "shadow-size": ShadowSize = ShadowSize(2048), "Texels along the side of a shadow map.";
+    shadow_distance "shadow-distance": ShadowDistance = ShadowDistance::Auto, "How far from the camera shadows reach.";
+    lod "lod": LodChoice = LodChoice::Auto, "Choose each LOD by screen size, or force one.";
+    lod_fade "lod-fade": bool = false, "Cross-fade between LODs. A mesh is per-view while it fades.";
+    parallel "parallel": bool = true, "Cull, build lists and record commands on several threads.";
+    multi_draw "multi-draw": bool = true, "Pack consecutive draws into one API call.";
+    validate_cache "validate-cache": bool = false, "Rebuild every cached command each frame, and name any that is stale.";
+}
+
+impl Switches {
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), SwitchError> {
+        let info = SWITCHES.iter().min_by_key(|info| strsim::levenshtein(info.name, name)).expect("there are switches");
+        if info.name != name {
+            return Err(SwitchError::Unknown { name: name.into(), nearest: info.name });
+        }
+        let bad_value = || SwitchError::BadValue { name: info.name, value: value.into(), allowed: info.values() };
+        self.parse_into(name, value).ok_or_else(bad_value)
+    }
+
+    /// The name and value of each switch that is set otherwise in `other`.
+    pub fn differences(&self, other: &Self) -> Vec<(&'static str, String)> {
+        let differs = SWITCHES.iter().filter(|info| self.get(info.name) != other.get(info.name));
+        differs.filter_map(|info| Some((info.name, self.get(info.name)?))).collect()
+    }
+}
+
+impl From<Switches> for BTreeMap<String, String> {
+    fn from(switches: Switches) -> Self {
+        switches.differences(&Switches::default()).into_iter().map(|(name, value)| (name.into(), value)).collect()
+    }
+}
+
+impl TryFrom<BTreeMap<String, String>> for Switches {
+    type Error = SwitchError;
+
+    fn try_from(values: BTreeMap<String, String>) -> Result<Self, SwitchError> {
+        let mut switches = Self::default();
+        values.iter().try_for_each(|(name, value)| switches.set(name, value))?;
+        Ok(switches)
+    }
+}
+
+impl Value for bool {
+    const CHOICES: &[&str] = &["on", "off"];
+
+    fn parse(text: &str) -> Option<Self> {
+        Self::CHOICES.contains(&text).then_some(text == "on")
+    }
+
+    fn text(&self) -> String {
+        if *self { "on" } else { "off" }.into()
+    }
+}
+
+macro_rules! word_values {
+    ($($name:ident { $($variant:ident),+ })+) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::VariantNames)]
+        #[strum(serialize_all = "kebab-case")]
+        pub enum $name { $($variant),+ }
+
+        impl Value for $name {
+            const CHOICES: &[&str] = Self::VARIANTS;
+
+            fn parse(text: &str) -> Option<Self> {
+                text.parse().ok()
+            }
+
+            fn text(&self) -> String {
+                self.to_string()
+            }
+        }
+    )+};
+}
+
+word_values! {
+    Pipeline { Commands, DrawLists }
+    FeatureLevel { Desktop, Mobile }
+    ShadowFilter { Soft, Hardware }
+}
+
+macro_rules! listed_numbers {
+    ($($name:ident $choices:expr;)+) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct $name(u32);
+
+        impl $name {
+            pub fn get(self) -> u32 {
+                self.0
+            }
+        }
+
+        impl Value for $name {
+            const CHOICES: &[&str] = &$choices;
+
+            fn parse(text: &str) -> Option<Self> {
+                text.parse().ok().filter(|_| Self::CHOICES.contains(&text)).map(Self)
+            }
+
+            fn text(&self) -> String {
+                self.0.to_string()
+            }
+        }
+    )+};
+}
+
+listed_numbers! {
+    Cascades ["1", "2", "3", "4"];
+    ShadowSize ["128", "256", "512", "1024", "2048", "4096", "8192"];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ShadowDistance {
+    Auto,
+    Metres(f32),
+}
+
+impl Value for ShadowDistance {
+    const CHOICES: &[&str] = &["auto", "50", "150", "500"];
+    const ALSO: Option<&str> = Some("or any distance in metres");
+
+    fn parse(text: &str) -> Option<Self> {
+        if text == "auto" {
+            return Some(Self::Auto);
+        }
+        text.parse().ok().filter(|metres: &f32| metres.is_normal() && *metres > 0.0).map(Self::Metres)
+    }
+
+    fn text(&self) -> String {
+        match self {
+            Self::Auto => "auto".into(),
+            Self::Metres(metres) => metres.to_string(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LodChoice {
+    Auto,
+    /// An object with fewer LODs draws its coarsest.
+    Level(u8),
+}
+
+impl Value for LodChoice {
+    const CHOICES: &[&str] = &["auto", "0", "1", "2", "3"];
+    const ALSO: Option<&str> = Some("or any higher level");
+
+    fn parse(text: &str) -> Option<Self> {
+        if text == "auto" { Some(Self::Auto) } else { text.parse().ok().map(Self::Level) }
+    }
+
+    fn text(&self) -> String {
+        match self {
+            Self::Auto => "auto".into(),
+            Self::Level(level) => level.to_string(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_choice_reads_back() {
+        for info in SWITCHES {
+            for choice in info.choices {
+                let mut switches = Switches::default();
+                switches.set(info.name, choice).unwrap();
+                assert_eq!(switches.get(info.name).as_deref(), Some(*choice));
+                assert_eq!(Switches::try_from(BTreeMap::from(switches)), Ok(switches));
+            }
+        }
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        let error = |name, value| Switches::default().set(name, value).unwrap_err().to_string();
+        assert_eq!(error("cahce", "on"), r#"there is no switch "cahce"; did you mean "cache"?"#);
+        assert_eq!(error("cache", "1"), r#""1" is no value of cache, which takes: on, off"#);
+        assert!(error("shadow-distance", "NaN").contains("metres"));
+        assert!(error("shadow-cascades", "5").contains("1, 2, 3, 4"));
+    }
+}
