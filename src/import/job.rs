@@ -19,7 +19,8 @@ use super::{
 
 // Each stage's share of the progress bar, in thousandths.
 pub const READING: Range<u32> = 0..100;
-pub const PARSING: Range<u32> = 150..400;
+pub const SCANNING: Range<u32> = 100..250;
+pub const PARSING: Range<u32> = 250..400;
 pub const DECODING: Range<u32> = 400..900;
 pub const ANIMATING: Range<u32> = 950..1000;
 

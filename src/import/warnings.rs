@@ -6,17 +6,25 @@ use std::{
     panic::Location,
 };
 
-/// Text from the file, in quotes, short and on one line.
+/// Text from the file, short and without control characters.
+pub struct OneLine<'a>(pub &'a str);
+
+impl Display for OneLine<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut characters = self.0.chars();
+        for c in characters.by_ref().take(200) {
+            if c.is_control() { c.escape_default().fmt(f)? } else { f.write_char(c)? }
+        }
+        characters.next().map_or(Ok(()), |_| f.write_char('…'))
+    }
+}
+
+/// [`OneLine`], in quotes.
 pub struct Quoted<'a>(pub &'a str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut characters = self.0.chars();
-        f.write_char('"')?;
-        for c in characters.by_ref().take(200) {
-            if c.is_control() { c.escape_default().fmt(f)? } else { f.write_char(c)? }
-        }
-        f.write_str(if characters.next().is_some() { "…\"" } else { "\"" })
+        write!(f, "\"{}\"", OneLine(self.0))
     }
 }
 

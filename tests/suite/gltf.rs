@@ -162,7 +162,9 @@ impl Gltf {
     /// A rough non-metal, which blends if its alpha is under 1.
     pub fn color_material(&mut self, rgba: [f32; 4]) -> usize {
         let mode = if rgba[3] < 1.0 { "BLEND" } else { "OPAQUE" };
-        self.material(json!({ "alphaMode": mode, "pbrMetallicRoughness": { "baseColorFactor": rgba, "metallicFactor": 0 } }))
+        self.material(
+            json!({ "alphaMode": mode, "pbrMetallicRoughness": { "baseColorFactor": rgba, "metallicFactor": 0 } }),
+        )
     }
 
     /// An image in the buffer, from the bytes of its file.
@@ -225,12 +227,16 @@ impl Gltf {
 
     /// As `animate`, through `KHR_animation_pointer`.
     pub fn animate_pointer<const N: usize>(&mut self, pointer: &str, keys: &[(f32, [f32; N])]) -> usize {
-        self.channel(json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } }), keys)
+        self.channel(
+            json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } }),
+            keys,
+        )
     }
 
     fn channel<const N: usize>(&mut self, target: Value, keys: &[(f32, [f32; N])]) -> usize {
         let (times, values): (Vec<_>, Vec<_>) = keys.iter().copied().unzip();
-        let output = if target["path"] == "weights" { self.scalars(values.as_flattened()) } else { self.accessor(&values) };
+        let output =
+            if target["path"] == "weights" { self.scalars(values.as_flattened()) } else { self.accessor(&values) };
         let sampler = json!({ "input": self.scalars(&times), "output": output });
         if self.json.get("animations").is_none() {
             self.add("animations", json!({}));

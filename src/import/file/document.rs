@@ -2,50 +2,21 @@
 
 use glam::DVec3;
 use rayon::prelude::*;
-use serde::Deserialize;
-use serde_json::{Value, value::RawValue};
+use serde_json::value::RawValue;
 
 use super::{
     extensions, impostor, json,
-    parse::{CHUNK, List, parse_entry},
+    parse::{CHUNK, parse_entry},
+    scan::Root,
 };
 use crate::import::{
     Node,
-    error::{Cause, Impostor, Limit, Result},
+    error::{Cause, Limit, Result},
     job::{self, Job, Stage, in_order},
     look::MaterialDraft,
     nodes::{self, Attachments},
-    warnings::{Part, Quoted},
+    warnings::Part,
 };
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-struct Root<'a> {
-    asset: Option<AssetInfo>,
-    extensions_used: Option<Vec<String>>,
-    extensions_required: Option<Vec<String>>,
-    extensions: Option<&'a RawValue>,
-    scene: Option<f64>,
-    scenes: List<'a>,
-    nodes: List<'a, { Limit::Nodes.most() as usize }>,
-    meshes: List<'a>,
-    materials: List<'a>,
-    accessors: List<'a>,
-    buffer_views: List<'a>,
-    buffers: List<'a>,
-    images: List<'a>,
-    textures: List<'a>,
-    samplers: List<'a>,
-    cameras: List<'a>,
-    skins: List<'a>,
-    animations: List<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct AssetInfo {
-    version: Value,
-}
 
 pub struct Document {
     pub extensions: json::RootExtensions,
@@ -78,9 +49,7 @@ impl Document {
         if !text.trim_start().starts_with('{') {
             return Err(if text.is_empty() { Cause::Empty } else { Cause::Impostor(impostor(bytes)) });
         }
-        job.check_cancelled()?;
-        let root: Root = serde_json::from_str(text).map_err(|error| diagnose(text, error))?;
-        root.asset.as_ref().ok_or(Cause::Impostor(Impostor::Other))?.check_version()?;
+        let root = Root::scan(text, job)?;
         let (used, required) = (root.extensions_used.as_deref(), root.extensions_required.as_deref());
         extensions::check(used.unwrap_or_default(), required.unwrap_or_default(), job)?;
         Limit::Nodes.check(root.nodes.count as u64, "its number of nodes")?;
@@ -123,30 +92,6 @@ impl Document {
         let variants = self.extensions.variants.variants.iter().enumerate();
         variants.map(|(index, variant)| variant.name.clone().unwrap_or_else(|| format!("variant {index}"))).collect()
     }
-}
-
-impl AssetInfo {
-    fn check_version(&self) -> Result<()> {
-        let version = self.version.as_str().map_or_else(|| self.version.to_string(), str::to_owned);
-        match version.split('.').next() {
-            Some("2" | "null") => Ok(()),
-            _ if version.parse::<f32>().is_ok() => Err(Cause::Version(version)),
-            _ => Err(Cause::Version(Quoted(&version).to_string())),
-        }
-    }
-}
-
-/// The cause behind a failed scan. glTF 1.0 fails it by keeping in objects what 2.0 keeps in lists.
-fn diagnose(text: &str, error: serde_json::Error) -> Cause {
-    #[derive(Deserialize)]
-    struct Header {
-        asset: AssetInfo,
-    }
-    if error.is_eof() {
-        return Cause::CutOff(format!("its JSON ends early, at line {}", error.line()));
-    }
-    let version = serde_json::from_str(text).ok().and_then(|header: Header| header.asset.check_version().err());
-    version.unwrap_or_else(|| Cause::Json(error.to_string().chars().take(300).collect()))
 }
 
 fn parse_nodes(entries: &[&RawValue], job: &Job, stage: &Stage) -> Result<(Vec<Node>, Vec<Attachments>)> {

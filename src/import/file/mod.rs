@@ -6,6 +6,7 @@ mod document;
 mod extensions;
 pub mod json;
 mod parse;
+mod scan;
 
 pub use container::{Container, impostor};
 pub use disk::{Files, read_whole};

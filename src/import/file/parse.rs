@@ -1,57 +1,20 @@
-//! Parses JSON in two steps: one quick scan finds the entries of the long lists, which are then parsed in parallel.
+//! Parses the entries of a list in parallel.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
 use rayon::prelude::*;
-use serde::de::{Deserialize, DeserializeOwned, Deserializer, IgnoredAny, SeqAccess, Visitor};
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
+use super::scan::List;
 use crate::import::{
     error::{Cause, Result},
     job::{Job, Stage, in_order},
-    warnings::Part,
+    warnings::{OneLine, Part},
 };
 
 /// How many entries a thread takes between looks at the progress bar.
 pub const CHUNK: usize = 1024;
-
-/// The unparsed entries of a list. Those past the first `MOST` are only counted.
-#[derive(Default)]
-pub struct List<'a, const MOST: usize = { usize::MAX }> {
-    pub entries: Vec<&'a RawValue>,
-    pub count: usize,
-}
-
-impl<'de: 'a, 'a, const MOST: usize> Deserialize<'de> for List<'a, MOST> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self::default())
-    }
-}
-
-impl<'de: 'a, 'a, const MOST: usize> Visitor<'de> for List<'a, MOST> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list")
-    }
-
-    fn visit_unit<E>(self) -> Result<Self, E> {
-        Ok(self)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
-        while self.entries.len() < MOST
-            && let Some(entry) = entries.next_element()?
-        {
-            self.entries.push(entry);
-        }
-        self.count = self.entries.len();
-        while self.count >= MOST && entries.next_element::<IgnoredAny>()?.is_some() {
-            self.count += 1;
-        }
-        Ok(self)
-    }
-}
 
 impl List<'_> {
     pub fn parse<T: DeserializeOwned + Send>(&self, kind: &'static str, job: &Job, stage: &Stage) -> Result<Vec<T>> {
@@ -81,24 +44,24 @@ pub fn parse_entry<T: DeserializeOwned>(part: Part, entry: &RawValue) -> Result<
             // The line and column count from the entry's start, and would mislead.
             let message = error.to_string();
             let fault = message.rsplit_once(" at line ").map_or(&*message, |(fault, _)| fault);
-            Cause::Json(format!("{part}: {}", fault.chars().take(300).collect::<String>()))
+            Cause::Json(format!("{part}: {}", OneLine(fault)))
         },
     )
 }
 
 /// Rewrites `24.0` and `2.4e1` as `24`: JSON means the same by them, and integer fields take only the last.
-pub fn mend_whole_numbers(mut json: &str) -> String {
+fn mend_whole_numbers(mut json: &str) -> String {
     let mut mended = String::with_capacity(json.len());
     while let Some(start) = json.find(|c: char| c == '"' || c == '-' || c.is_ascii_digit()) {
         mended.push_str(&json[..start]);
         json = &json[start..];
         let end = if json.starts_with('"') {
-            let mut escaped = true;
+            // Starting as if after a backslash steps over the opening quote.
+            let mut is_escaped = true;
             let is_closing = |byte| {
-                std::mem::replace(&mut escaped, false).then_some(false).unwrap_or_else(|| {
-                    escaped = byte == b'\\';
-                    byte == b'"'
-                })
+                let was_escaped = is_escaped;
+                is_escaped = !was_escaped && byte == b'\\';
+                !was_escaped && byte == b'"'
             };
             json.bytes().position(is_closing).map(|quote| quote + 1)
         } else {

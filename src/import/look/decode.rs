@@ -10,13 +10,16 @@ use crate::import::{
     error::{Cause, Impostor, Limit, Result},
     file::impostor,
     job::{Job, guarded},
-    warnings::Part,
+    warnings::{OneLine, Part},
 };
 
 const KTX2_MAGIC: &[u8] = b"\xabKTX 20\xbb";
 
 /// Deflate expands at most 1,032 times, and a PNG pixel takes at least a bit. JPEG is less dense still.
 const MOST_PIXELS_A_BYTE: u64 = 1032 * 8;
+
+/// A WebP of one colour takes a few bytes at any size, so up to this size its header is believed.
+const MOST_UNBACKED_WEBP_PIXELS: u64 = 8192 * 8192;
 
 pub enum Failure {
     /// The whole file is refused.
@@ -32,7 +35,7 @@ impl From<Cause> for Failure {
 }
 
 fn damaged(why: impl std::fmt::Display) -> Failure {
-    Failure::Unusable(format!("cannot be decoded ({})", why.to_string().trim().escape_debug()))
+    Failure::Unusable(format!("cannot be decoded ({})", OneLine(why.to_string().trim())))
 }
 
 pub fn texture(part: Part, name: String, bytes: Cow<[u8]>, job: &Job) -> Result<Image, Failure> {
@@ -56,7 +59,8 @@ pub fn picture(part: Part, bytes: &[u8], job: &Job) -> Result<DynamicImage, Fail
         let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
         let (width, height) = decoder.dimensions();
         let pixels = check_size(part, width, height)?;
-        if format != ImageFormat::WebP && pixels / MOST_PIXELS_A_BYTE > bytes.len() as u64 {
+        let is_believed = format == ImageFormat::WebP && pixels <= MOST_UNBACKED_WEBP_PIXELS;
+        if !is_believed && pixels / MOST_PIXELS_A_BYTE > bytes.len() as u64 {
             return Err(damaged(format_args!("{} bytes cannot hold {width}×{height} pixels", bytes.len())));
         }
         job.check_fits(decoder.total_bytes() as usize)?;
