@@ -78,15 +78,23 @@ fn check_size(part: Part, width: u32, height: u32) -> Result<u64, Failure> {
 
 /// Checks all that the transcoder would take on trust, and gives the size.
 fn check_basis(part: Part, bytes: &[u8], job: &Job) -> Result<(u32, u32), Failure> {
-    let reader =
-        guarded(|| ktx2::Reader::new(bytes)).ok_or_else(|| damaged("its header is damaged"))?.map_err(damaged)?;
-    let header = reader.header();
+    let cut_off = || damaged("it is cut off");
+    let (header, index) = bytes.split_first_chunk().ok_or_else(cut_off)?;
+    let header = ktx2::Header::from_bytes(header).map_err(damaged)?;
     let (width, height) = (header.pixel_width, header.pixel_height);
     let pixels = check_size(part, width, height)?;
     if header.layer_count > 1 || header.face_count != 1 || header.level_count > width.max(height).ilog2() + 1 {
         return Err(damaged("it is not one flat image with its mipmaps"));
     }
-    for (level, data) in reader.levels().enumerate() {
+    let levels = index.as_chunks().0.get(..header.level_count as usize).ok_or_else(cut_off)?;
+    let is_within = |offset: u64, length| offset.saturating_add(length) <= bytes.len() as u64;
+    if !is_within(header.index.sgd_byte_offset, header.index.sgd_byte_length) {
+        return Err(cut_off());
+    }
+    for (level, data) in levels.iter().map(ktx2::LevelIndex::from_bytes).enumerate() {
+        if !is_within(data.byte_offset, data.byte_length) {
+            return Err(cut_off());
+        }
         let blocks = |side: u32| u64::from((side >> level).max(1).div_ceil(4));
         if data.uncompressed_byte_length > blocks(width) * blocks(height) * 16 {
             return Err(damaged(format_args!("level {level} is larger than its pixels")));

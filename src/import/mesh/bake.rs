@@ -6,7 +6,7 @@ use bytemuck::cast_slice_mut;
 use glam::{Affine3A, DAffine3, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::{indices::bounds, vertices::displacement_bounds};
+use super::{indices::bounds, tangents::unit, vertices::displacement_bounds};
 use crate::import::{Geometry, Mesh, Topology, Vertices, data::zero_non_finite, error::Result, job::Job};
 
 pub fn bake(mesh: &Mesh, transform: Affine3A, job: &Job) -> Result<Mesh> {
@@ -41,11 +41,11 @@ fn bake_vertices(original: &Vertices, transform: Affine3A) -> Vertices {
     let for_normals = if linear.determinant().is_normal() { linear.inverse().transpose() } else { linear };
     let mut vertices = original.clone();
     map(&mut vertices.positions, |_, position| transform.transform_point3(position));
-    map(&mut vertices.normals, |_, normal| (for_normals * normal).normalize_or(normal));
+    map(&mut vertices.normals, |_, normal| unit(for_normals * normal).unwrap_or(normal));
     for tangent in &mut vertices.tangents {
         let direction = Vec3::from_slice(tangent);
         let sign = if linear.determinant() < 0.0 { -tangent[3] } else { tangent[3] };
-        *tangent = (linear * direction).normalize_or(direction).extend(sign).into();
+        *tangent = unit(linear * direction).unwrap_or(direction).extend(sign).into();
     }
     for target in &mut vertices.morph_targets {
         // A displacement of a direction shrinks by as much as that direction did when it was normalised.

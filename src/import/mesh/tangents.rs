@@ -19,8 +19,12 @@ fn any_tangent(normal: Vec3) -> [f32; 4] {
 }
 
 /// Rescales what is far from unit length, and leaves the rest exactly as the file has it.
-fn unit(vector: Vec3) -> Option<Vec3> {
-    if (vector.length_squared() - 1.0).abs() < 0.02 { Some(vector) } else { vector.try_normalize() }
+pub fn unit(vector: Vec3) -> Option<Vec3> {
+    if (vector.length_squared() - 1.0).abs() < 0.02 {
+        return Some(vector);
+    }
+    // In single precision, the square of a very short or very long vector is lost.
+    vector.as_dvec3().try_normalize().map(|unit| unit.as_vec3())
 }
 
 /// Gives every normal and tangent a direction, so that no shader normalises zero.
@@ -37,7 +41,7 @@ pub fn repair(vertices: &mut Vertices, lists: &[Option<IndexList>], part: Part, 
             let [a, b, c] = triangle.map(|index| positions[index as usize]);
             for &index in triangle {
                 if normals[index as usize] == Vec3::ZERO {
-                    normals[index as usize] = (b - a).cross(c - a).normalize_or_zero();
+                    normals[index as usize] = unit((b - a).cross(c - a)).map_or(Vec3::ZERO, Vec3::normalize);
                 }
             }
         }

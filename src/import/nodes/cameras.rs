@@ -84,7 +84,7 @@ pub fn lights(document: &Document, job: &Job) -> IdVec<LightIndex, Light> {
             color: Vec3::from(json.color.map(|channel| check.or("colour", channel, channel >= 0.0, 0.0))),
             intensity: check.or("intensity", json.intensity, json.intensity >= 0.0, 0.0),
             // Exporters write zero for a light without a range.
-            range: json.range.filter(|range| *range > 0.0 && range.is_finite()),
+            range: json.range.filter(|range| *range > 0.0 && range.is_normal()),
         }
     };
     document.extensions.lights.lights.iter().enumerate().map(light).collect()

@@ -23,7 +23,8 @@ pub fn read(json: &json::Node, part: Part, job: &Job) -> Transform {
 
 /// The identity stands in for a quaternion without a direction.
 pub fn unit_rotation(xyzw: [f64; 4]) -> Quat {
-    DVec4::from(xyzw).try_normalize().map_or(Quat::IDENTITY, |unit| Quat::from_vec4(unit.as_vec4()))
+    let unit = DVec4::from(xyzw).try_normalize().filter(|unit| unit.is_normalized());
+    unit.map_or(Quat::IDENTITY, |unit| Quat::from_vec4(unit.as_vec4()))
 }
 
 /// Unlike glam's, this takes a matrix that flattens one axis or more.
