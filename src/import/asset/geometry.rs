@@ -13,7 +13,7 @@ use crate::base::Aabb;
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub name: String,
-    /// Those that can be drawn. May be empty.
+    /// Those that can be drawn. May be empty, and is for a mesh that no node uses.
     pub primitives: Vec<Primitive>,
     /// One for each morph target of the primitive that has most.
     pub weights: Vec<f32>,

@@ -11,7 +11,7 @@ pub struct Material {
     pub alpha_mode: AlphaMode,
     pub double_sided: bool,
     pub factors: Factors,
-    /// In slot order, at most one a slot.
+    /// In slot order, at most one a slot. Empty if no mesh on a node uses the material: its images are not decoded.
     pub textures: Vec<Texture>,
     /// Whether this is glTF's default material, standing in for none.
     pub is_default: bool,

@@ -1,6 +1,6 @@
 //! Copies a mesh with a transform applied to its vertices.
 
-use std::sync::Arc;
+use std::{collections::hash_map::Entry, sync::Arc};
 
 use bytemuck::cast_slice_mut;
 use glam::{Affine3A, DAffine3, Vec3};
@@ -15,9 +15,9 @@ pub fn bake(mesh: &Mesh, transform: Affine3A, job: &Job) -> Result<Mesh> {
     for primitive in &mut baked.primitives {
         let Geometry { name, vertices, indices, topology, .. } = &*primitive.geometry;
         let key = Arc::as_ptr(vertices);
-        if !copies.contains_key(&key) {
+        if let Entry::Vacant(entry) = copies.entry(key) {
             job.reserve::<[Vec3; 3]>(vertices.positions.len() * (3 + vertices.morph_targets.len()))?;
-            copies.insert(key, Arc::new(bake_vertices(vertices, transform)));
+            entry.insert(Arc::new(bake_vertices(vertices, transform)));
         }
         job.reserve::<u32>(indices.len())?;
         let (vertices, mut indices) = (copies[&key].clone(), indices.clone());
