@@ -9,3 +9,7 @@ pub mod config;
 pub mod import;
 
 pub mod world;
+
+pub mod draw;
+
+pub mod scene;

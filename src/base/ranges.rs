@@ -32,9 +32,8 @@ impl Ranges {
         self.0.initial_range().end - self.0.total_available()
     }
 
-    /// One past the highest number that is out.
-    pub fn end(&self) -> u32 {
-        self.0.allocated_ranges().last().map_or(0, |range| range.end)
+    pub fn is_unused(&self) -> bool {
+        self.0.is_empty()
     }
 }
 

@@ -79,6 +79,8 @@ pub enum SceneChange {
     },
     Lights(Arc<Lights>),
     Sky(Sky),
+    /// The shaders that commands name are new.
+    ShadersReloaded,
 }
 
 /// All that happened to the world since the last frame, in order.

@@ -58,6 +58,19 @@ pub struct Asset {
     pub warnings: Vec<String>,
 }
 
+impl Asset {
+    /// A node's name; failing that its mesh's, and failing that its number.
+    pub fn node_label(&self, index: NodeIndex) -> std::borrow::Cow<'_, str> {
+        let node = &self.nodes[index];
+        let names = [Some(&*node.name), node.mesh.map(|mesh| &*self.meshes[mesh].name)];
+        names
+            .into_iter()
+            .flatten()
+            .find(|name| !name.is_empty())
+            .map_or_else(|| format!("node {index}").into(), Into::into)
+    }
+}
+
 /// One of the file's scenes.
 #[derive(Clone, Debug, Default)]
 pub struct SceneRoots {

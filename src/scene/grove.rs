@@ -1,0 +1,199 @@
+//! One bulk-built part of the spatial tree, with its objects' bounds laid out for culling.
+
+use glam::{DAffine3, DVec3, Vec3A, Vec4};
+
+use super::{
+    Cutting, Frustum, Planes,
+    bvh::{self, Box32, Bvh},
+    tree::{Entry, Ticket},
+};
+use crate::{
+    base::{Aabb, IdVec},
+    world::ObjectId,
+};
+
+/// Slots in a leaf: one bit each of a `u32`.
+pub const LEAF_SLOTS: usize = 32;
+
+/// Centres, then half sizes, by axis and four slots at a time.
+#[derive(Clone, Debug, Default)]
+struct LeafBounds([[Vec4; LEAF_SLOTS / 4]; 6]);
+
+#[derive(Clone, Copy, Debug, Default)]
+struct LeafMasks {
+    /// The slots that hold an object that is not hidden.
+    shown: u32,
+    /// Of those, the ones whose ticket is all that list building needs.
+    plain: u32,
+}
+
+/// The visible objects of one leaf.
+#[derive(Clone, Copy, Debug)]
+pub struct VisibleLeaf {
+    pub grove: u32,
+    pub leaf: u32,
+    /// A bit for each slot whose ticket says all, and for each that needs its object looked up.
+    pub plain: u32,
+    pub others: u32,
+}
+
+#[derive(Debug)]
+pub(super) struct Grove {
+    /// Bounds are relative to this, so that they stay precise far from the world's origin.
+    origin: DVec3,
+    bvh: Bvh,
+    bounds: Vec<LeafBounds>,
+    masks: Vec<LeafMasks>,
+    pub tickets: Vec<[Ticket; LEAF_SLOTS]>,
+    dirty_leaves: Vec<usize>,
+    pub objects: usize,
+    objects_when_built: usize,
+    /// Summed over the leaves. It grows as movers drift apart.
+    girth: f64,
+    girth_when_built: f64,
+}
+
+impl Grove {
+    /// Also returns the objects in the order of their slots. There is at least one.
+    pub fn new(objects: &[ObjectId], entries: &IdVec<ObjectId, Entry>) -> (Self, Vec<ObjectId>) {
+        let origin = entries[objects[objects.len() / 2]].bounds.center();
+        let item = |object: &ObjectId| ((entries[*object].bounds.center() - origin).as_vec3().to_array(), object.0);
+        let mut items = Vec::from_iter(objects.iter().map(item));
+        bvh::arrange(&mut items, LEAF_SLOTS);
+        let order = Vec::from_iter(items.into_iter().map(|(_, object)| ObjectId(object)));
+
+        let leaves = order.len().div_ceil(LEAF_SLOTS);
+        let mut grove = Self {
+            origin,
+            bvh: Bvh::new(leaves, |_| Box32::EMPTY),
+            bounds: vec![LeafBounds::default(); leaves],
+            masks: vec![LeafMasks::default(); leaves],
+            tickets: vec![[Ticket::VACANT; LEAF_SLOTS]; leaves],
+            dirty_leaves: Vec::new(),
+            objects: order.len(),
+            objects_when_built: order.len(),
+            girth: 0.0,
+            girth_when_built: 0.0,
+        };
+        order.iter().enumerate().for_each(|(slot, object)| grove.write(slot, &entries[*object]));
+        grove.refit();
+        grove.girth_when_built = grove.girth;
+        (grove, order)
+    }
+
+    #[inline]
+    pub fn write(&mut self, slot: usize, entry: &Entry) {
+        let (leaf, lane) = (slot / LEAF_SLOTS, slot % LEAF_SLOTS);
+        let bounds = Box32::around(entry.bounds.center() - self.origin, entry.bounds.half_size());
+        let (center, half_size) = (bounds.center(), bounds.half_size());
+        for axis in 0..3 {
+            self.bounds[leaf].0[axis][lane / 4][lane % 4] = center[axis];
+            self.bounds[leaf].0[axis + 3][lane / 4][lane % 4] = half_size[axis];
+        }
+        self.tickets[leaf][lane] = entry.ticket;
+        self.mark(slot, !entry.hidden, entry.is_plain);
+    }
+
+    pub fn vacate(&mut self, slot: usize) {
+        self.tickets[slot / LEAF_SLOTS][slot % LEAF_SLOTS] = Ticket::VACANT;
+        self.objects -= 1;
+        self.mark(slot, false, false);
+    }
+
+    #[inline]
+    fn mark(&mut self, slot: usize, shown: bool, plain: bool) {
+        let (leaf, lane) = (slot / LEAF_SLOTS, slot % LEAF_SLOTS);
+        let masks = &mut self.masks[leaf];
+        masks.shown = masks.shown & !(1 << lane) | u32::from(shown) << lane;
+        masks.plain = masks.plain & !(1 << lane) | u32::from(plain) << lane;
+        // Past this many, refitting every leaf is cheaper than sorting the list.
+        if self.dirty_leaves.len() < self.masks.len() * 2 && self.dirty_leaves.last() != Some(&leaf) {
+            self.dirty_leaves.push(leaf);
+        }
+    }
+
+    pub fn refit(&mut self) {
+        if self.dirty_leaves.len() >= self.masks.len() * 2 {
+            self.dirty_leaves.clear();
+            self.dirty_leaves.extend(0..self.masks.len());
+        }
+        self.dirty_leaves.sort_unstable();
+        self.dirty_leaves.dedup();
+        self.bvh.refit(&self.dirty_leaves, &mut |leaf, old| {
+            let new = self.bounds[leaf].around(self.masks[leaf].shown);
+            self.girth += new.girth() - old.girth();
+            new
+        });
+        self.dirty_leaves.clear();
+    }
+
+    /// Whether building it again would make culling much cheaper, or free much memory.
+    pub fn is_worn(&self) -> bool {
+        self.objects * 2 < self.objects_when_built || (self.masks.len() > 1 && self.girth > self.girth_when_built * 2.0)
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = ObjectId> {
+        self.tickets.iter().flatten().filter(|ticket| **ticket != Ticket::VACANT).map(|ticket| ticket.object)
+    }
+
+    fn in_world(&self, bounds: Box32) -> Aabb {
+        let Aabb { min, max } = bounds.as_aabb();
+        Aabb { min: min + self.origin, max: max + self.origin }
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.in_world(self.bvh.bounds())
+    }
+
+    pub fn top_boxes(&self, levels: u8) -> impl Iterator<Item = (u8, Aabb)> {
+        self.bvh.top_boxes(levels).into_iter().map(|(depth, bounds)| (depth, self.in_world(bounds)))
+    }
+
+    pub fn cull(&self, grove: u32, frustum: &Frustum, eye: DVec3, visible: &mut Vec<VisibleLeaf>) {
+        let planes = frustum.in_space(&DAffine3::from_translation(self.origin));
+        self.bvh.visit(&planes, (eye - self.origin).as_vec3a(), &mut |leaf, _, cutting| {
+            let LeafMasks { mut shown, plain } = self.masks[leaf];
+            if cutting != Cutting::NONE {
+                shown &= !self.bounds[leaf].outside(&planes, cutting);
+            }
+            if shown != 0 {
+                visible.push(VisibleLeaf { grove, leaf: leaf as u32, plain: shown & plain, others: shown & !plain });
+            }
+        });
+    }
+}
+
+impl LeafBounds {
+    #[inline]
+    fn outside(&self, planes: &Planes, cutting: Cutting) -> u32 {
+        let mut outside = 0;
+        for plane in planes.cutting(cutting) {
+            for group in 0..LEAF_SLOTS / 4 {
+                let [x, y, z, half_x, half_y, half_z] = [0, 1, 2, 3, 4, 5].map(|column| self.0[column][group]);
+                let distance = x * plane.x + y * plane.y + z * plane.z + plane.w;
+                let reach = half_x * plane.x.abs() + half_y * plane.y.abs() + half_z * plane.z.abs();
+                outside |= distance.cmplt(-reach).bitmask() << (4 * group);
+            }
+        }
+        outside
+    }
+
+    fn around(&self, slots: u32) -> Box32 {
+        let bounds = set_bits(slots).map(|lane| {
+            let vector =
+                |first: usize| Vec3A::from_array([0, 1, 2].map(|axis| self.0[first + axis][lane / 4][lane % 4]));
+            Box32 { min: vector(0) - vector(3), max: vector(0) + vector(3) }
+        });
+        bounds.fold(Box32::EMPTY, Box32::union)
+    }
+}
+
+/// The positions of the bits that are set, lowest first.
+#[inline]
+pub fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % 32);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
