@@ -13,3 +13,9 @@ pub mod world;
 pub mod draw;
 
 pub mod scene;
+
+pub mod visibility;
+
+pub mod report;
+
+pub mod app;

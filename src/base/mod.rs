@@ -5,6 +5,7 @@ mod id;
 mod interner;
 mod ranges;
 mod shared;
+mod workers;
 
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,7 @@ pub use id::{Id, IdVec};
 pub use interner::{ByAddress, Interner};
 pub use ranges::Ranges;
 pub use shared::SharedColumn;
+pub use workers::Workers;
 
 /// Runs `work` and stores its wall time in `elapsed`.
 pub fn timed<T>(elapsed: &mut Duration, work: impl FnOnce() -> T) -> T {

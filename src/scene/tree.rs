@@ -166,6 +166,15 @@ impl SpatialTree {
         &self.groves[leaf.grove as usize].as_ref().expect("the leaf is from this frame").tickets[leaf.leaf as usize]
     }
 
+    /// Whether culling found an object.
+    pub fn is_among(&self, object: ObjectId, visible: &[VisibleLeaf]) -> bool {
+        let Place::Slot { grove, slot } = self.entries[object].place else { return false };
+        let (leaf, lane) = (slot / LEAF_SLOTS as u32, slot % LEAF_SLOTS as u32);
+        visible
+            .iter()
+            .any(|seen| (seen.grove, seen.leaf) == (grove.into(), leaf) && (seen.plain | seen.others) >> lane & 1 == 1)
+    }
+
     /// Around all that is not hidden.
     pub fn bounds(&self) -> Aabb {
         self.groves.iter().flatten().map(Grove::bounds).collect()

@@ -1,0 +1,5 @@
+//! The parts that drive the pipeline: the stage, the render thread, the window and the headless driver.
+
+mod stage;
+
+pub use stage::Stage;

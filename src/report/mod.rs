@@ -1,0 +1,16 @@
+//! What a frame did, as rows, tables and JSON. None of it needs a device.
+
+mod counter;
+mod frame;
+mod json;
+pub mod palette;
+mod rows;
+pub mod table;
+mod tally;
+mod text;
+
+pub use counter::{FrameCounter, FrameInput};
+pub use frame::{CullingPicture, Frame, GpuFigures, Stages, Submitted};
+pub use json::{Report, SCHEMA};
+pub use rows::{BucketRow, BucketUse, ByView, MeshInPass, MeshRow, ViewRow};
+pub use tally::RebuildTally;

@@ -1,0 +1,98 @@
+//! Plain-text tables for a terminal.
+
+use std::{borrow::Cow, fmt};
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+const WIDEST_NAME: usize = 40;
+
+/// Text from a file, made safe to print: it cannot move the cursor, change colours or reorder its line.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    text.chars().map(|c| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// A name, printable and cut to the width of a column.
+pub fn shortened(name: &str) -> String {
+    let (name, mut width) = (printable(name), 0);
+    if name.width() <= WIDEST_NAME {
+        return name.into();
+    }
+    let fits = |c: &char| {
+        width += c.width().unwrap_or(0);
+        width < WIDEST_NAME
+    };
+    name.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: impl Into<u64>) -> String {
+    let digits = number.into().to_string();
+    let with_comma =
+        |(i, digit): (usize, char)| (i > 0 && (digits.len() - i) % 3 == 0).then_some(',').into_iter().chain([digit]);
+    digits.chars().enumerate().flat_map(with_comma).collect()
+}
+
+/// `1 draw`, `2,000 draws`.
+pub fn counted(number: impl Into<u64>, noun: &str) -> String {
+    let number = number.into();
+    let ending = if number == 1 {
+        ""
+    } else if noun.ends_with("sh") || noun.ends_with("ch") {
+        "es"
+    } else {
+        "s"
+    };
+    format!("{} {noun}{ending}", grouped(number))
+}
+
+pub struct TextTable {
+    right_aligned: Vec<bool>,
+    rows: Vec<Vec<String>>,
+}
+
+impl TextTable {
+    /// A heading that starts with `>` has its column aligned to the right.
+    pub fn new(headings: &[&str]) -> Self {
+        let rows = vec![headings.iter().map(|heading| heading.trim_start_matches('>').to_owned()).collect()];
+        Self { right_aligned: headings.iter().map(|heading| heading.starts_with('>')).collect(), rows }
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
+        self.rows.push(cells.into_iter().map(|cell| printable(&cell).into_owned()).collect());
+    }
+}
+
+impl fmt::Display for TextTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let widest = |column: usize| {
+            self.rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0)
+        };
+        let widths = Vec::from_iter((0..self.right_aligned.len()).map(widest));
+        for row in &self.rows {
+            let mut line = String::new();
+            for ((cell, width), is_right) in row.iter().zip(&widths).zip(&self.right_aligned) {
+                let padding = " ".repeat(width - cell.width());
+                line.extend(if *is_right { ["  ", &padding, cell] } else { ["  ", cell, &padding] });
+            }
+            writeln!(f, "{}", line.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_files_text_stays_text_and_wide_letters_line_up() {
+        let mut table = TextTable::new(&["name", ">draws"]);
+        table.row(["a\x1b[2J\n".into(), grouped(1234u32)]);
+        table.row(["日本".into(), grouped(5u32)]);
+        assert_eq!(table.to_string(), "  name          draws\n  a\\u{1b}[2J\\n  1,234\n  日本              5\n");
+    }
+}

@@ -1,0 +1,156 @@
+//! The report as readable tables.
+
+use std::{cmp::Reverse, fmt};
+
+use super::{
+    BucketUse, MeshRow, RebuildTally, Report, ViewRow,
+    table::{TextTable, counted, grouped, printable, shortened},
+};
+use crate::{config::Path, visibility::Counters};
+
+/// The longest that a table gets. The JSON has every row.
+const MOST_ROWS: usize = 40;
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tables = &self.frame.tables;
+        let files = Vec::from_iter(tables.levels.iter().map(|(_, asset)| asset.path.display().to_string()));
+        let (objects, triangles) =
+            (counted(tables.totals.objects, "object"), counted(tables.totals.triangles, "triangle"));
+        writeln!(
+            f,
+            "{}: {objects}, {triangles}, {}",
+            printable(&files.join(", ")),
+            counted(tables.buckets.len() as u64, "state bucket")
+        )?;
+        self.write_views(f)?;
+        self.write_meshes(f)?;
+        self.write_buckets(f)?;
+        if !self.warnings.is_empty() {
+            writeln!(f, "\nWarnings")?;
+            self.warnings.iter().try_for_each(|warning| writeln!(f, "  {}", printable(warning)))?;
+        }
+        Ok(())
+    }
+}
+
+fn by_view(counts: impl Iterator<Item = u32>) -> String {
+    Vec::from_iter(counts.map(grouped)).join(" / ")
+}
+
+fn write_table(f: &mut fmt::Formatter<'_>, title: &str, table: &TextTable, rows: usize) -> fmt::Result {
+    write!(f, "\n{title}\n{table}")?;
+    match rows.saturating_sub(MOST_ROWS) {
+        0 => Ok(()),
+        more => writeln!(f, "  and {} more; --json lists all", grouped(more as u64)),
+    }
+}
+
+impl Report<'_> {
+    fn write_views(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut table = TextTable::new(&[
+            "view",
+            ">visible",
+            ">culled",
+            "pass",
+            ">reused",
+            ">rebuilt",
+            ">draws",
+            ">state changes",
+            ">triangles",
+        ]);
+        let numbers = |c: Counters| {
+            [c.reused.into(), c.rebuilt.into(), c.draws.into(), c.state_changes.into(), c.triangles].map(grouped)
+        };
+        let mut distances = Vec::new();
+        for lists in self.frame.views.iter() {
+            let view = ViewRow::new(&self.frame.tables, lists);
+            let mut lead = [shortened(view.name), grouped(view.visible_objects), grouped(view.culled_objects)];
+            for (pass, counters) in view.passes.iter().filter(|(pass, _)| lists.lists_of(*pass).next().is_some()) {
+                table.row(std::mem::take(&mut lead).into_iter().chain([pass.to_string()]).chain(numbers(*counters)));
+            }
+            distances
+                .extend(view.shadow_distance.map(|metres| format!("{metres:.*} m", if metres < 10.0 { 3 } else { 1 })));
+        }
+        table.row(["total", "", "", ""].map(String::from).into_iter().chain(numbers(self.frame.total())));
+        write!(f, "\nViews\n{table}")?;
+        if distances.is_empty() { Ok(()) } else { writeln!(f, "  shadow distance: {}", distances.join(" / ")) }
+    }
+
+    fn write_meshes(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (frame, tables, tally) = (self.frame, &self.frame.tables, RebuildTally::of(self.frame));
+        let rebuilds = |batch| {
+            (0..frame.views.len()).map(|view| tally.rebuilds_in_view(batch, view)).collect::<super::ByView<_>>()
+        };
+        let path_of = |id| {
+            let batch = &tables.batches[id];
+            batch.reasons.in_pass(batch.passes.color_pass()).path()
+        };
+        let mut batches = Vec::from_iter(tables.batch_ids());
+        let count = |path: Path| {
+            format!("{} {path}", grouped(batches.iter().filter(|batch| path_of(**batch) == path).count() as u64))
+        };
+        let title = format!(
+            "Meshes, most rebuilt first: {}",
+            [Path::Cached, Path::PerView, Path::Dynamic].map(count).join(", ")
+        );
+        batches.sort_by_cached_key(|batch| Reverse((rebuilds(*batch).iter().sum::<u32>(), path_of(*batch))));
+
+        let mut table = TextTable::new(&[
+            ">node",
+            "name",
+            ">primitive",
+            ">lod",
+            "vertex factory",
+            "path",
+            ">bucket",
+            "rebuilds by view",
+            "why",
+        ]);
+        for &batch in batches.iter().take(MOST_ROWS) {
+            let row = MeshRow::new(frame, &tally, batch);
+            let headline = row.headline();
+            table.row([
+                row.node.to_string(),
+                shortened(&row.name),
+                row.primitive.to_string(),
+                row.lod.to_string(),
+                row.vertex_factory.to_string(),
+                headline.path.to_string(),
+                headline.bucket.map_or("-".into(), |bucket| bucket.to_string()),
+                by_view(rebuilds(batch).into_iter()),
+                Vec::from_iter(headline.reasons.explained(row.vertex_factory, &tables.switches)).join("; "),
+            ]);
+        }
+        write_table(f, &title, &table, batches.len())
+    }
+
+    fn write_buckets(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bucket_use = BucketUse::of(self.frame);
+        let mut buckets = Vec::from_iter(self.frame.tables.buckets.iter());
+        buckets.sort_by_key(|(id, bucket)| Reverse((bucket_use.draws_saved(*id), bucket.members)));
+        let mut table = TextTable::new(&[
+            ">id",
+            "pass",
+            "pipeline",
+            "material",
+            "geometry",
+            ">members",
+            "visible by view",
+            ">draws saved",
+        ]);
+        for row in buckets.iter().take(MOST_ROWS).map(|(id, _)| bucket_use.row(self.frame, *id)) {
+            table.row([
+                row.id.to_string(),
+                row.pass.to_string(),
+                shortened(&row.pipeline),
+                shortened(row.material.as_deref().unwrap_or("-")),
+                shortened(row.geometry),
+                grouped(row.members),
+                by_view(row.visible.into_iter()),
+                grouped(row.draws_saved),
+            ]);
+        }
+        write_table(f, "Buckets, most draws saved first", &table, buckets.len())
+    }
+}
