@@ -1,4 +1,5 @@
 //! The integration tests, as one binary with a module per topic.
 
+mod examples;
 mod gltf;
 mod import;
