@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{BucketUse, Frame, MeshRow, RebuildTally, ViewRow};
+use super::{BucketUse, Frame, MeshRow, RebuildTally, ViewRow, diagnosis::Diagnosis};
 
 /// Rises when a key changes its meaning or goes.
 pub const SCHEMA: u32 = 1;
@@ -41,6 +41,7 @@ impl Serialize for Report<'_> {
         };
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("schema", &SCHEMA)?;
+        map.serialize_entry("diagnosis", &Diagnosis::of(frame))?;
         map.serialize_entry("scene", &scene)?;
         map.serialize_entry("views", &Rows(|| frame.views.iter().map(|lists| ViewRow::new(tables, lists))))?;
         map.serialize_entry("meshes", &Rows(|| tables.batch_ids().map(|batch| MeshRow::new(frame, &tally, batch))))?;

@@ -1,6 +1,7 @@
 //! What a frame did, as rows, tables and JSON. None of it needs a device.
 
 mod counter;
+pub mod diagnosis;
 mod frame;
 mod json;
 pub mod palette;
@@ -8,6 +9,7 @@ mod rows;
 pub mod table;
 mod tally;
 mod text;
+pub mod why;
 
 pub use counter::{FrameCounter, FrameInput};
 pub use frame::{CullingPicture, Frame, GpuFigures, Stages, Submitted};

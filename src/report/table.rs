@@ -49,6 +49,14 @@ pub fn counted(number: impl Into<u64>, noun: &str) -> String {
     format!("{} {noun}{ending}", grouped(number))
 }
 
+/// `a`, `a and b`, `a, b and c`.
+pub fn listed(items: &[impl std::borrow::Borrow<str>]) -> String {
+    match items {
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {}", rest.join(", "), last.borrow()),
+        _ => items.concat(),
+    }
+}
+
 pub struct TextTable {
     right_aligned: Vec<bool>,
     rows: Vec<Vec<String>>,

@@ -4,6 +4,7 @@ use std::{cmp::Reverse, fmt};
 
 use super::{
     BucketUse, MeshRow, RebuildTally, Report, ViewRow,
+    diagnosis::{Diagnosis, Share},
     table::{TextTable, counted, grouped, printable, shortened},
 };
 use crate::{config::Path, visibility::Counters};
@@ -23,6 +24,7 @@ impl fmt::Display for Report<'_> {
             printable(&files.join(", ")),
             counted(tables.buckets.len() as u64, "state bucket")
         )?;
+        self.write_diagnosis(f)?;
         self.write_views(f)?;
         self.write_meshes(f)?;
         self.write_buckets(f)?;
@@ -46,7 +48,24 @@ fn write_table(f: &mut fmt::Formatter<'_>, title: &str, table: &TextTable, rows:
     }
 }
 
+fn write_shares<K>(f: &mut fmt::Formatter<'_>, heading: &str, shares: &[Share<K>]) -> fmt::Result {
+    let mut table = TextTable::new(&[">draws", ">rebuilt", ">triangles", heading]);
+    for Share { name, cost, .. } in shares {
+        table.row([grouped(cost.draws), grouped(cost.rebuilt), grouped(cost.triangles), shortened(name)]);
+    }
+    if shares.is_empty() { Ok(()) } else { write!(f, "\n{table}") }
+}
+
 impl Report<'_> {
+    fn write_diagnosis(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let diagnosis = Diagnosis::of(self.frame);
+        writeln!(f, "\nDiagnosis")?;
+        diagnosis.sentences.iter().try_for_each(|sentence| writeln!(f, "  {}", printable(sentence)))?;
+        write_shares(f, "by cause", &diagnosis.by_cause)?;
+        write_shares(f, "by material", &diagnosis.by_material)?;
+        write_shares(f, "by subtree", &diagnosis.by_subtree)
+    }
+
     fn write_views(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut table = TextTable::new(&[
             "view",

@@ -3,3 +3,4 @@
 mod examples;
 mod gltf;
 mod import;
+mod why;
