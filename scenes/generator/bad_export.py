@@ -6,10 +6,27 @@ import plants
 import props
 from buildings import COTTAGE
 from figures import rig, villager
-from maths import around, cos, mix, sin, sub
-from mesh import box, card, join, lathe, polygon
-from palette import (AMBER, CREAM, IRON, LAVENDER, LEAF, OCHRE, PAINT, RED, ROSE, SAND, SLATE, STONE, TEAL, TERRACOTTA,
-                     TIMBER, WHITE, WOOD, Material, shade)
+from maths import cos, mix, sin, sub
+from mesh import box, card, join, lathe
+from palette import (
+    AMBER,
+    CREAM,
+    LAVENDER,
+    LEAF,
+    OCHRE,
+    RED,
+    ROSE,
+    SAND,
+    SLATE,
+    STONE,
+    TEAL,
+    TERRACOTTA,
+    TIMBER,
+    WHITE,
+    WOOD,
+    Material,
+    shade,
+)
 from stage import add_stage, lit_document, plinth
 
 
@@ -86,7 +103,9 @@ def _clutter(document):
     """Pebbles that cast shadows, and a fence whose every picket is a mesh of its own."""
     random = Random(2)
     pebble = document.mesh("Pebble", props.boulder().scaled(0.08))
-    _row(document, "Pebble", lambda _: pebble, [(random.uniform(-11, 11), 0, random.uniform(4.6, 6)) for _ in range(60)])
+    _row(
+        document, "Pebble", lambda _: pebble, [(random.uniform(-11, 11), 0, random.uniform(4.6, 6)) for _ in range(60)]
+    )
 
     def picket(i):
         board = box(0.32, random.uniform(1.2, 1.6), 0.07, shade(CREAM, random.uniform(0.85, 1)), random.uniform(0.7, 1))

@@ -6,8 +6,26 @@ from typing import NamedTuple
 
 from maths import mix
 from mesh import Mesh, beam, box, card, join, lathe, loft, lump, polygon, prism
-from palette import (CREAM, GLASS, IRON, LAMPLIGHT, LEAF, OCHRE, RED, ROSE, SLATE, SOIL, STONE, STRAW, TEAL,
-                     TERRACOTTA, TIMBER, WHITE, WOOD, shade)
+from palette import (
+    CREAM,
+    GLASS,
+    IRON,
+    LAMPLIGHT,
+    LEAF,
+    OCHRE,
+    RED,
+    ROSE,
+    SLATE,
+    SOIL,
+    STONE,
+    STRAW,
+    TEAL,
+    TERRACOTTA,
+    TIMBER,
+    WHITE,
+    WOOD,
+    shade,
+)
 
 HOUSE_LOD_SIZE = 0.15
 _STOREY = 2.5
@@ -61,9 +79,13 @@ class House(NamedTuple):
     def mesh(self, fine=True):
         half, eaves, rise = self.width / 2, self.storeys * _STOREY, self.width * 0.52
         gable = [(-half, 0), (half, 0), (half, eaves), (0, eaves + rise), (-half, eaves)]
-        house = prism(gable, self.depth, self.wall) + roof(self.width, self.depth, rise, self.tiles, fine).moved(y=eaves)
+        house = prism(gable, self.depth, self.wall) + roof(self.width, self.depth, rise, self.tiles, fine).moved(
+            y=eaves
+        )
         window = _window(self.trim, fine)
-        for turn, span, out in [(t, self.width, self.depth / 2) for t in (0, 180)] + [(t, self.depth, half) for t in (90, 270)]:
+        for turn, span, out in [(t, self.width, self.depth / 2) for t in (0, 180)] + [
+            (t, self.depth, half) for t in (90, 270)
+        ]:
             wall = Mesh()
             for storey in range(self.storeys):
                 for side in (-1, 1):
@@ -95,7 +117,9 @@ def windmill():
     tower = lathe([(3.3, -2), (3.1, 1.2), (2.95, 2.4)], 8, STONE).mottled(random)
     tower += lathe([(2.85, 2.4), (1.95, 8.4)], 8, CREAM) + lathe([(3.2, 2.3), (3.5, 2.5), (3.5, 2.62)], 8, WOOD)
     tower += lathe([(2.1, 8.1), (2.45, 8.4), (2.1, 9.7), (1.2, 10.8), (0, 11.5)], 8, TERRACOTTA).mottled(random)
-    windows = join(_window(TEAL, True).turned(x=-8).moved(0, y, z).turned(t) for y, z, t in ((4.2, 2.4, 0), (6.4, 2.1, 90)))
+    windows = join(
+        _window(TEAL, True).turned(x=-8).moved(0, y, z).turned(t) for y, z, t in ((4.2, 2.4, 0), (6.4, 2.1, 90))
+    )
     shaft = beam((0, WINDMILL_HUB[1], 1), WINDMILL_HUB, 0.4, TIMBER)
     return tower + windows.ring(2) + shaft + _door(TEAL).moved(0, 0.1, 2.92)
 
@@ -105,7 +129,9 @@ def sails():
     sail = beam((0, 0, 0), (0, 6.6, 0), 0.22, TIMBER, 0.6) + beam((1.5, 1.4, 0), (1.5, 6.5, 0), 0.08, TIMBER)
     sail += join(beam((-0.3, 1.5 + rung, 0.04), (1.55, 1.5 + rung, 0.04), 0.08, WOOD) for rung in range(6))
     sail += card(1.35, 4.9, CREAM).two_faced().moved(0.8, 4, -0.03)
-    return join(sail.turned(z=35 + 90 * i) for i in range(4)) + lathe([(0.5, -0.2), (0.4, 0.3), (0, 0.5)], 6, RED).turned(x=90)
+    return join(sail.turned(z=35 + 90 * i) for i in range(4)) + lathe(
+        [(0.5, -0.2), (0.4, 0.3), (0, 0.5)], 6, RED
+    ).turned(x=90)
 
 
 def greenhouse():
@@ -115,7 +141,13 @@ def greenhouse():
     ribs = [[(x, y, z) for x, y in outline] for z in (-3.9, -2.6, -1.3, 0, 1.3, 2.6, 3.9)]
     bars = [pair for rib in ribs for pair in pairwise(rib)] + list(zip(ribs[0], ribs[-1]))
     for z in (-3.9, 3.9):
-        bars += [((x, 0.5, z), (x, 3.35, z), ) for x in (-0.8, 0.8)] + [((-2.4, 2.3, z), (2.4, 2.3, z))]
+        bars += [
+            (
+                (x, 0.5, z),
+                (x, 3.35, z),
+            )
+            for x in (-0.8, 0.8)
+        ] + [((-2.4, 2.3, z), (2.4, 2.3, z))]
     frame = join(beam(*bar, 0.1, white) for bar in bars) + box(5.1, 1.5, 8.1, mix(TERRACOTTA, STONE, 0.4)).moved(y=-1)
     frame += box(4.5, 0.05, 7.5, SOIL).moved(y=0.5)
     for x in (-1.4, 1.4):
@@ -157,6 +189,7 @@ def bridge():
         return -2.4 + 3.2 * max(0, 1 - (x / 4.6) ** 2) ** 0.5
 
     for a, b in pairwise(BRIDGE_REACH * (i / 8 - 1) for i in range(17)):
+
         def band(low, high, depth, colour):
             return prism([(a, low(a)), (b, low(b)), (b, high(b)), (a, high(a))], depth, colour)
 

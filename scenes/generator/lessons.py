@@ -9,8 +9,30 @@ from effects import Effects
 from figures import villager, walker
 from maths import cos, mix, noise, smoothstep
 from mesh import join, lathe
-from palette import (AMBER, CREAM, DEEPS, GRASS, IRON, LAVENDER, LEAF, MEADOW, MOSS, OCHRE, RED, ROCK, ROSE, RUST, SAND,
-                     SHALLOWS, SLATE, SNOW, TEAL, WATER, WHITE, Material)
+from palette import (
+    AMBER,
+    CREAM,
+    DEEPS,
+    GRASS,
+    IRON,
+    LAVENDER,
+    LEAF,
+    MEADOW,
+    MOSS,
+    OCHRE,
+    RED,
+    ROCK,
+    ROSE,
+    RUST,
+    SAND,
+    SHALLOWS,
+    SLATE,
+    SNOW,
+    TEAL,
+    WATER,
+    WHITE,
+    Material,
+)
 from stage import add_stage, lit_document, plinth
 from terrain import Terrain
 

@@ -5,8 +5,23 @@ from random import Random
 from buildings import roof
 from maths import around, mix
 from mesh import beam, box, join, lathe, loft, lump, polygon, prism
-from palette import (AMBER, CREAM, DEEPS, IRON, LAMPLIGHT, LEAF, RED, ROCK, STONE, STRAW, TERRACOTTA, TIMBER, WHITE, WOOD,
-                     shade)
+from palette import (
+    AMBER,
+    CREAM,
+    DEEPS,
+    IRON,
+    LAMPLIGHT,
+    LEAF,
+    RED,
+    ROCK,
+    STONE,
+    STRAW,
+    TERRACOTTA,
+    TIMBER,
+    WHITE,
+    WOOD,
+    shade,
+)
 
 FENCE_LENGTH = 2.2
 

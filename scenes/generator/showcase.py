@@ -14,8 +14,24 @@ from figures import villager, walker
 from gltf import Document
 from maths import add, around, heading, length, mix, noise, rotate, rotation, smoothstep, spaced, sub
 from mesh import lathe, lump
-from palette import (AMBER, CREAM, GRASS, LAVENDER, LEAF, MOSS, OCHRE, RED, RUST, SLATE, STONE, STRAW, TEAL, TIMBER, WHITE,
-                     SUNLIGHT, shade)
+from palette import (
+    AMBER,
+    CREAM,
+    LAVENDER,
+    LEAF,
+    MOSS,
+    OCHRE,
+    RED,
+    RUST,
+    SLATE,
+    STONE,
+    STRAW,
+    SUNLIGHT,
+    TEAL,
+    TIMBER,
+    WHITE,
+    shade,
+)
 from valley import BRIDGE, CAMP, FLOOR, MILL, SQUARE
 
 SECONDS = 40
@@ -70,7 +86,9 @@ class Showcase:
         """One instanced node. A spot is x and z, and may give a scale."""
         node = self.document.node(name, self.document.mesh(name, faces), parent=parent, **settings)
         uniform = self.random.uniform
-        places = [(self.terrain.on(x, z), uniform(0, 360), size[0] if size else uniform(*sizes)) for x, z, *size in spots]
+        places = [
+            (self.terrain.on(x, z), uniform(0, 360), size[0] if size else uniform(*sizes)) for x, z, *size in spots
+        ]
         self.document.instances(node, places)
         return node
 
@@ -95,7 +113,9 @@ class Showcase:
     def players(self):
         group = self.document.node("Players")
         for number, (eye, target, degrees) in enumerate(PLAYERS, 1):
-            self.document.camera(f"Player {number}", add(eye, (0, FLOOR, 0)), add(target, (0, FLOOR, 0)), degrees, group)
+            self.document.camera(
+                f"Player {number}", add(eye, (0, FLOOR, 0)), add(target, (0, FLOOR, 0)), degrees, group
+            )
         self.document.sun((-0.42, 0.6, 0.68), SUNLIGHT, 3.2)
 
     def village(self):
@@ -112,7 +132,9 @@ class Showcase:
         (forge,) = self.repeat("Forge", buildings.forge(), [(-19.5, 3.2, 95)], group, radius=3.4)
         self.effects.sparks("Forge sparks", buildings.FORGE_HEARTH, forge)
         self.effects.smoke("Forge smoke", buildings.FORGE_FLUE, forge)
-        document.node("Bridge", document.mesh("Bridge", buildings.bridge()), (BRIDGE[0], FLOOR, BRIDGE[1]), parent=group)
+        document.node(
+            "Bridge", document.mesh("Bridge", buildings.bridge()), (BRIDGE[0], FLOOR, BRIDGE[1]), parent=group
+        )
         self.repeat("Well", props.well(), [(*SQUARE, 60)], group)
         self.repeat("Market stall", props.stall(RED), [(-15.5, -6, 20), (-7.6, -4.6, -45)], group)
         lamps = [(-10.6, -7), (-5.5, 4.2), (1, -0.4), (19, -0.4), (-13.6, 9), (-21, -2), (-12, 21)]
@@ -129,20 +151,28 @@ class Showcase:
     def farm(self):
         document, group = self.document, self.document.node("Farm")
         (mill,) = self.repeat("Windmill", buildings.windmill(), [(*MILL, -25)], group, radius=5)
-        sails = document.node("Windmill sails", document.mesh("Sails", buildings.sails()), buildings.WINDMILL_HUB, parent=mill)
+        sails = document.node(
+            "Windmill sails", document.mesh("Sails", buildings.sails()), buildings.WINDMILL_HUB, parent=mill
+        )
         document.spin(sails, SECONDS, -4, "z")
         frame, glass = buildings.greenhouse()
         (greenhouse,) = self.repeat("Greenhouse", frame, [(-15, 28, 15)], group, radius=4.6)
-        document.node("Greenhouse glass", document.mesh("Greenhouse glass", glass), parent=greenhouse, volumetric_shadow=True)
+        document.node(
+            "Greenhouse glass", document.mesh("Greenhouse glass", glass), parent=greenhouse, volumetric_shadow=True
+        )
         self.repeat("Haystack", props.haystack(), [(41, -15), (43.5, -13.5), (27.5, -22)], group, radius=1.3)
-        self.repeat("Sheep", props.sheep(), [(-8, 38, 70), (-5, 36, 200), (-11, 36, 120), (-4, 41, 300), (-14, 39, 20)], group)
+        self.repeat(
+            "Sheep", props.sheep(), [(-8, 38, 70), (-5, 36, 200), (-11, 36, 120), (-4, 41, 300), (-14, 39, 20)], group
+        )
         fences = []
         for line in ([(-18, 34), (-9, 33.4), (-2.4, 33)], [(23, 4.6), (36, 4.4)], [(28.4, -3), (27.6, -7.4)]):
             posts = spaced(line, round(length(line) / props.FENCE_LENGTH))
             fences += [(*a, heading(*sub(b, a))) for a, b in zip(posts, posts[1:])]
         self.repeat("Fence", props.fence(), fences, group)
         wheat = [spot for field in valley.WHEAT for spot in field.rows(0.4)]
-        self.scatter("Wheat", plants.tuft(shade(STRAW, 0.85), shade(STRAW, 1.12), 0.95, 5), wheat, group, cast_shadow=False)
+        self.scatter(
+            "Wheat", plants.tuft(shade(STRAW, 0.85), shade(STRAW, 1.12), 0.95, 5), wheat, group, cast_shadow=False
+        )
         ball = lump(Random(1), WHITE).scaled(0.42).moved(y=0.2)
         lavender = ball.painted(lambda point: mix(MOSS, LAVENDER, smoothstep(-0.1, 0.3, point[1])))
         self.scatter("Lavender", lavender, valley.LAVENDER_FIELD.rows(0.65), group)
@@ -199,11 +229,19 @@ class Showcase:
         def by_water(x, z):
             return smoothstep(2.2, 1.2, valley.from_water(x, z)) * (abs(z - BRIDGE[1]) > 3)
 
-        self.scatter("Boulders", props.boulder(), self.open_spots(70, 60, lambda x, z: by_water(x, z) + 0.02, 0.4), group, (0.3, 1.1))
+        self.scatter(
+            "Boulders",
+            props.boulder(),
+            self.open_spots(70, 60, lambda x, z: by_water(x, z) + 0.02, 0.4),
+            group,
+            (0.3, 1.1),
+        )
         self.scatter("Bushes", plants.bush(mix(LEAF, MOSS, 0.5)), self.open_spots(90, 52, lambda x, z: 1, 0.6), group)
         small = {"cast_shadow": False}
         self.scatter("Reeds", plants.tuft(MOSS, LEAF, 1.1, 5), self.open_spots(260, 50, by_water), group, **small)
-        self.scatter("Grass", plants.tuft(), self.open_spots(1700, 52, lambda x, z: 0.4 + noise(x, z, 5, 21)), group, **small)
+        self.scatter(
+            "Grass", plants.tuft(), self.open_spots(1700, 52, lambda x, z: 0.4 + noise(x, z, 5, 21)), group, **small
+        )
         for name, colour, seed in (("Daisies", WHITE, 22), ("Poppies", RED, 23)):
             spots = self.open_spots(220, 50, lambda x, z: noise(x, z, 6, seed) - 0.35)
             self.scatter(name, plants.flowers(colour), spots, group, **small)

@@ -31,7 +31,9 @@ class Terrain:
 
     def slope(self, x, z):
         """Metres of rise a metre."""
-        return math.hypot(self.height(x + 0.5, z) - self.height(x - 0.5, z), self.height(x, z + 0.5) - self.height(x, z - 0.5))
+        return math.hypot(
+            self.height(x + 0.5, z) - self.height(x - 0.5, z), self.height(x, z + 0.5) - self.height(x, z - 0.5)
+        )
 
     def wash(self, pixels, colour_at, coarseness=1):
         """Starts the canvas. `colour_at` is sampled every `coarseness` pixels, and blended between."""
@@ -79,7 +81,10 @@ class Terrain:
         """The coarse mesh that other viewers draw."""
 
         def quad(column, row):
-            uvs = [((column + u) / _STAND_IN_QUADS, (row + v) / _STAND_IN_QUADS) for u, v in ((0, 0), (0, 1), (1, 1), (1, 0))]
+            uvs = [
+                ((column + u) / _STAND_IN_QUADS, (row + v) / _STAND_IN_QUADS)
+                for u, v in ((0, 0), (0, 1), (1, 1), (1, 0))
+            ]
             points = [self.on((u - 0.5) * self.metres, (v - 0.5) * self.metres) for u, v in uvs]
             return polygon(points, WHITE, material=material, uvs=tuple(uvs))
 

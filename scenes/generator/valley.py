@@ -6,8 +6,26 @@ from typing import NamedTuple
 
 from maths import around, cos, length, mean, mix, noise, rounded, sin, smoothstep, spaced
 from mesh import Face, Mesh, polygon
-from palette import (CREAM, DEEPS, GRASS, HAZE, LAVENDER, LEAF, MEADOW, MOSS, PINE, ROCK, SAND, SHALLOWS, SNOW, SOIL, STONE,
-                     STRAW, WATER, shade)
+from palette import (
+    CREAM,
+    DEEPS,
+    GRASS,
+    HAZE,
+    LAVENDER,
+    LEAF,
+    MEADOW,
+    MOSS,
+    PINE,
+    ROCK,
+    SAND,
+    SHALLOWS,
+    SNOW,
+    SOIL,
+    STONE,
+    STRAW,
+    WATER,
+    shade,
+)
 from terrain import Terrain
 
 SQUARE, MILL, POND, CAMP, BRIDGE = (-13, 0), (36, -22), (13, 33), (33, 33), (10, 2)
@@ -37,12 +55,16 @@ class Field(NamedTuple):
 
     def brush(self, x, z):
         across, inset = self.across_and_inset(x, z)
-        return mix(self.earth, self.crop, smoothstep(-0.8, 0.4, cos(360 * across / ROW_METRES))), smoothstep(0, 0.3, inset)
+        return mix(self.earth, self.crop, smoothstep(-0.8, 0.4, cos(360 * across / ROW_METRES))), smoothstep(
+            0, 0.3, inset
+        )
 
     def rows(self, gap):
         """Spots along its rows, `gap` apart."""
         rows, spots = int((self.width / 2 - 0.4) / ROW_METRES), int((self.depth / 2 - 0.4) / gap)
-        return [self.point(row * ROW_METRES, i * gap) for row in range(-rows, rows + 1) for i in range(-spots, spots + 1)]
+        return [
+            self.point(row * ROW_METRES, i * gap) for row in range(-rows, rows + 1) for i in range(-spots, spots + 1)
+        ]
 
 
 ROW_METRES = 1.2
