@@ -20,6 +20,7 @@ pub use asset::*;
 pub use error::{Cause, ImportError, Impostor, Limit};
 pub use file::SUPPORTED_EXTENSIONS;
 pub use job::{Limits, Progress};
+pub(crate) use mesh::bake_vertices;
 pub use nodes::EXTRAS_KEYS;
 
 use data::Source;

@@ -1,7 +1,10 @@
 //! What a frame did, as rows, tables and JSON. None of it needs a device.
 
+pub mod advice;
+pub mod budget;
 mod counter;
 pub mod diagnosis;
+pub mod diff;
 mod frame;
 mod json;
 pub mod palette;

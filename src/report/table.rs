@@ -5,6 +5,7 @@ use std::{borrow::Cow, fmt};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 const WIDEST_NAME: usize = 40;
+const WIDEST_LINE: usize = 110;
 
 /// Text from a file, made safe to print: it cannot move the cursor, change colours or reorder its line.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -55,6 +56,24 @@ pub fn listed(items: &[impl std::borrow::Borrow<str>]) -> String {
         [rest @ .., last] if !rest.is_empty() => format!("{} and {}", rest.join(", "), last.borrow()),
         _ => items.concat(),
     }
+}
+
+/// `+1,200`, `-3`, `0`.
+pub fn signed(number: i64) -> String {
+    format!("{}{}", ["-", "", "+"][(number.signum() + 1) as usize], grouped(number.unsigned_abs()))
+}
+
+/// Whole lines: the first starts with `lead`, and the others line up with it.
+pub fn wrapped(lead: &str, text: &str) -> String {
+    let (mut lines, mut line) = (String::new(), lead.to_owned());
+    for word in printable(text).split(' ') {
+        if line.width() > lead.width() && line.width() + word.width() > WIDEST_LINE {
+            lines.extend([line.trim_end(), "\n"]);
+            line = " ".repeat(lead.width());
+        }
+        line.extend([word, " "]);
+    }
+    lines + line.trim_end() + "\n"
 }
 
 pub struct TextTable {

@@ -5,12 +5,12 @@ use std::{cmp::Reverse, fmt};
 use super::{
     BucketUse, MeshRow, RebuildTally, Report, ViewRow,
     diagnosis::{Diagnosis, Share},
-    table::{TextTable, counted, grouped, printable, shortened},
+    table::{TextTable, counted, grouped, printable, shortened, wrapped},
 };
 use crate::{config::Path, visibility::Counters};
 
 /// The longest that a table gets. The JSON has every row.
-const MOST_ROWS: usize = 40;
+pub(super) const MOST_ROWS: usize = 40;
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -40,7 +40,7 @@ fn by_view(counts: impl Iterator<Item = u32>) -> String {
     Vec::from_iter(counts.map(grouped)).join(" / ")
 }
 
-fn write_table(f: &mut fmt::Formatter<'_>, title: &str, table: &TextTable, rows: usize) -> fmt::Result {
+pub(super) fn write_table(f: &mut fmt::Formatter<'_>, title: &str, table: &TextTable, rows: usize) -> fmt::Result {
     write!(f, "\n{title}\n{table}")?;
     match rows.saturating_sub(MOST_ROWS) {
         0 => Ok(()),
@@ -60,7 +60,7 @@ impl Report<'_> {
     fn write_diagnosis(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let diagnosis = Diagnosis::of(self.frame);
         writeln!(f, "\nDiagnosis")?;
-        diagnosis.sentences.iter().try_for_each(|sentence| writeln!(f, "  {}", printable(sentence)))?;
+        diagnosis.sentences.iter().try_for_each(|sentence| f.write_str(&wrapped("  ", sentence)))?;
         write_shares(f, "by cause", &diagnosis.by_cause)?;
         write_shares(f, "by material", &diagnosis.by_material)?;
         write_shares(f, "by subtree", &diagnosis.by_subtree)

@@ -21,7 +21,7 @@ pub struct Hierarchy {
 }
 
 impl Hierarchy {
-    pub(super) fn new(asset: &Asset, scene: usize) -> Self {
+    pub fn new(asset: &Asset, scene: usize) -> Self {
         let count = asset.nodes.len();
         let mut hierarchy = Self {
             order: Vec::with_capacity(count),
@@ -79,7 +79,7 @@ impl Hierarchy {
     }
 
     /// Every node, parents first.
-    pub(super) fn all_nodes(&self) -> &[NodeIndex] {
+    pub fn all_nodes(&self) -> &[NodeIndex] {
         &self.order
     }
 }

@@ -14,6 +14,7 @@ mod playback;
 mod pose;
 mod shape;
 mod sky;
+mod snapshot;
 
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ pub use particles::WORDS_PER_PARTICLE;
 pub use pose::transform_rows;
 pub use shape::{Part, Shape, ShapeKind, ShapeLod, grid_points, landscape_point};
 pub use sky::{Sky, SkyError, SkyImage};
+pub use snapshot::{EditedObject, LevelSnapshot};
 
 use crate::{
     base::{Aabb, Id, IdVec, Ranges, define_id},

@@ -1,5 +1,6 @@
 //! The integration tests, as one binary with a module per topic.
 
+mod advice;
 mod examples;
 mod gltf;
 mod import;

@@ -34,7 +34,7 @@ define_id! {
     SkinIndex;
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Asset {
     /// The file, as the user named it.
     pub path: PathBuf,

@@ -32,7 +32,8 @@ pub fn bake(mesh: &Mesh, transform: Affine3A, job: &Job) -> Result<Mesh> {
     Ok(baked)
 }
 
-fn bake_vertices(original: &Vertices, transform: Affine3A) -> Vertices {
+/// Leaves the winding to the caller.
+pub fn bake_vertices(original: &Vertices, transform: Affine3A) -> Vertices {
     fn map(values: &mut [Vec3], map: impl Fn(usize, Vec3) -> Vec3) {
         values.iter_mut().enumerate().for_each(|(index, value)| *value = map(index, *value));
         zero_non_finite(cast_slice_mut(values));

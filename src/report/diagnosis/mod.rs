@@ -2,7 +2,7 @@
 
 mod cause;
 mod sentences;
-mod subtrees;
+pub(super) mod subtrees;
 
 use std::{cmp::Reverse, hash::Hash, ops::Range, sync::Arc};
 
@@ -16,7 +16,7 @@ use crate::{
     import::{Asset, NodeIndex},
     scene::Tables,
     visibility::{Counters, Draw, DrawList, Source},
-    world::{LevelId, MaterialId},
+    world::{LevelId, MaterialId, ObjectId},
 };
 
 /// The most rows of materials or subtrees. One more row holds the rest.
@@ -62,21 +62,15 @@ pub struct Diagnoser {
 
 impl Diagnoser {
     pub fn diagnose(&mut self, frame: &Frame) -> Diagnosis {
-        let tables = &*frame.tables;
-        self.subtrees.retain(|id, (known, _)| tables.levels.get(*id).is_some_and(|asset| Arc::ptr_eq(asset, known)));
-        for (id, asset) in tables.levels.iter() {
-            self.subtrees.entry(id).or_insert_with(|| (asset.clone(), subtrees::tops(asset)));
-        }
+        let (tables, all) = (&*frame.tables, 0..frame.views.len());
+        self.learn(tables);
         let (mut materials, mut subtrees) = (Tally::default(), Tally::default());
-        for list in frame.views.iter().flat_map(|view| &view.lists) {
-            for draw in &list.draws {
-                let Some(&object) = list.objects(draw).iter().min() else { continue };
-                let (cost, proxy) = (cost_of(tables, list, draw), &tables.objects[object].proxy);
-                materials.add(tables.batches[frame.batch_of(list, draw, object)].mesh.material, cost);
-                subtrees.add(LevelNode { level: proxy.level, node: self.subtrees[&proxy.level].1[proxy.node] }, cost);
-            }
+        for (list, draw, object) in charged_draws(frame, all.clone()) {
+            let cost = cost_of(tables, list, draw);
+            materials.add(tables.batches[frame.batch_of(list, draw, object)].mesh.material, cost);
+            subtrees.add(self.subtree_of(LevelNode::of(tables, object)), cost);
         }
-        let by_cause = causes(frame, 0..frame.views.len());
+        let by_cause = causes(frame, all);
         Diagnosis {
             sentences: sentences::write(frame, &by_cause),
             by_cause,
@@ -84,9 +78,53 @@ impl Diagnoser {
             by_subtree: subtrees.ranked(MOST_SHARES, |cost| cost.draws.into(), |top| top.name(tables)),
         }
     }
+
+    /// The nodes, and then the subtrees, that weigh most in some views. Those that weigh nothing are left out.
+    pub fn dearest(
+        &mut self,
+        frame: &Frame,
+        views: Range<usize>,
+        weight: impl Fn(&Counters) -> u64,
+    ) -> [Vec<Share<LevelNode>>; 2] {
+        let tables = &*frame.tables;
+        self.learn(tables);
+        let (mut nodes, mut subtrees) = (Tally::default(), Tally::default());
+        for (list, draw, object) in charged_draws(frame, views) {
+            let (node, cost) = (LevelNode::of(tables, object), cost_of(tables, list, draw));
+            if weight(&cost) > 0 {
+                nodes.add(node, cost);
+                subtrees.add(self.subtree_of(node), cost);
+            }
+        }
+        [nodes, subtrees].map(|tally| tally.ranked(MOST_SHARES, &weight, |node| node.name(tables)))
+    }
+
+    fn learn(&mut self, tables: &Tables) {
+        self.subtrees.retain(|id, (known, _)| tables.levels.get(*id).is_some_and(|asset| Arc::ptr_eq(asset, known)));
+        for (id, asset) in tables.levels.iter() {
+            self.subtrees.entry(id).or_insert_with(|| (asset.clone(), subtrees::tops(asset)));
+        }
+    }
+
+    fn subtree_of(&self, LevelNode { level, node }: LevelNode) -> LevelNode {
+        LevelNode { level, node: self.subtrees[&level].1[node] }
+    }
+}
+
+/// Each draw of some views, with the object that it is charged to.
+fn charged_draws(frame: &Frame, views: Range<usize>) -> impl Iterator<Item = (&DrawList, &Draw, ObjectId)> {
+    let lists = frame.views[views].iter().flat_map(|view| &view.lists);
+    lists.flat_map(|list| {
+        list.draws.iter().filter_map(move |draw| Some((list, draw, *list.objects(draw).iter().min()?)))
+    })
 }
 
 impl LevelNode {
+    fn of(tables: &Tables, object: ObjectId) -> Self {
+        let proxy = &tables.objects[object].proxy;
+        Self { level: proxy.level, node: proxy.node }
+    }
+
     pub fn name(self, tables: &Tables) -> String {
         tables.levels[self.level].node_label(self.node).into()
     }
@@ -118,7 +156,7 @@ pub fn cost_of(tables: &Tables, list: &DrawList, draw: &Draw) -> Counters {
 
 /// Costs, summed by a key.
 #[derive(Debug)]
-pub(super) struct Tally<K>(FxHashMap<K, Counters>);
+struct Tally<K>(FxHashMap<K, Counters>);
 
 impl<K> Default for Tally<K> {
     fn default() -> Self {

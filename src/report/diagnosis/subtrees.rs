@@ -6,7 +6,7 @@ use crate::{
 };
 
 /// For each node, the top of its subtree. Nodes that wrap all of a scene's meshes, as exporters add, are looked through.
-pub(super) fn tops(asset: &Asset) -> IdVec<NodeIndex, NodeIndex> {
+pub fn tops(asset: &Asset) -> IdVec<NodeIndex, NodeIndex> {
     let mut tops: IdVec<_, _> = asset.nodes.ids().collect();
     let mut has_mesh: IdVec<NodeIndex, bool> = vec![false; asset.nodes.len()].into();
     // The default scene goes last, and so has the last word on a node that scenes share.

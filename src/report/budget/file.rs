@@ -1,0 +1,77 @@
+//! Reads a budget's TOML.
+
+use std::path::{Path, PathBuf};
+
+use strum::VariantArray;
+
+use super::{Budget, Limit, Measure, Scope};
+
+/// Each starter budget's name and text.
+pub const STARTERS: [(&str, &str); 3] = [
+    ("phone", include_str!("../../../budgets/phone.toml")),
+    ("console", include_str!("../../../budgets/console.toml")),
+    ("desktop", include_str!("../../../budgets/desktop.toml")),
+];
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {problem}", path.display())]
+pub struct BudgetError {
+    path: PathBuf,
+    problem: String,
+}
+
+impl Budget {
+    /// A file; or a starter's name, where no file has that name.
+    pub fn load(path: &Path) -> Result<Self, BudgetError> {
+        if let Some(starter) = path.to_str().and_then(Self::starter).filter(|_| !path.is_file()) {
+            return Ok(starter);
+        }
+        let read = || {
+            if !std::fs::metadata(path).map_err(|error| error.to_string())?.is_file() {
+                return Err("it is not a regular file".into());
+            }
+            let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
+            Self::parse(path.display().to_string(), &encoding_rs::UTF_8.decode(&bytes).0)
+        };
+        read().map_err(|problem| BudgetError { path: path.into(), problem })
+    }
+
+    pub fn starter(name: &str) -> Option<Self> {
+        let (_, text) = STARTERS.iter().find(|(known, _)| *known == name)?;
+        Some(Self::parse(format!("{name} (a rule of thumb)"), text).expect("the starters are valid"))
+    }
+
+    fn parse(name: String, text: &str) -> Result<Self, String> {
+        let mut limits = Vec::new();
+        for (section, entries) in
+            &text.parse::<toml::Table>().map_err(|error| error.to_string().trim_end().to_owned())?
+        {
+            let Some(entries) = entries.as_table() else {
+                return Err(format!("{section:?} must stand under [view] or [total]"));
+            };
+            let scope: Scope =
+                named(section).map_err(|near| format!("there is no section {section:?}; did you mean [{near}]?"))?;
+            for (key, value) in entries {
+                let measure: Measure =
+                    named(key).map_err(|near| format!("[{section}] has no key {key:?}; did you mean {near:?}?"))?;
+                let whole = value.as_float().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+                let most = value.as_integer().or(whole).and_then(|number| u64::try_from(number).ok());
+                let most = most.ok_or_else(|| format!("[{section}] {key} must be a whole number, 0 or more"))?;
+                limits.push(Limit { scope, measure, most });
+            }
+        }
+        if limits.is_empty() {
+            return Err("it sets no limit; add one such as `draws = 500` under [view] or [total]".into());
+        }
+        limits.sort_by_key(|limit| (limit.scope as u8, limit.measure as u8));
+        Ok(Self { name, limits })
+    }
+}
+
+/// The variant of that name, or else the name most like it.
+fn named<T: VariantArray + Copy + Into<&'static str>>(name: &str) -> Result<T, &'static str> {
+    let likeness = |variant: &T| strsim::jaro_winkler((*variant).into(), &name.to_lowercase());
+    let nearest =
+        T::VARIANTS.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).expect("it has variants");
+    if nearest.into() == name { Ok(nearest) } else { Err(nearest.into()) }
+}
