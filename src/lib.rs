@@ -18,4 +18,8 @@ pub mod visibility;
 
 pub mod report;
 
+pub mod gpu;
+
 pub mod app;
+
+pub mod cli;

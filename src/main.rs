@@ -1,1 +1,5 @@
-fn main() {}
+//! The `drawscope` program.
+
+fn main() -> std::process::ExitCode {
+    drawscope::cli::main()
+}

@@ -104,6 +104,15 @@ impl Rgb {
         let [_, r, g, b] = hex.to_be_bytes();
         Self([r, g, b])
     }
+
+    /// From 0 to 1, still in sRGB.
+    pub fn encoded(self) -> glam::Vec3 {
+        self.0.map(|value| f32::from(value) / 255.0).into()
+    }
+
+    pub fn linear(self) -> glam::Vec3 {
+        self.encoded().map(|value| if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) })
+    }
 }
 
 impl FromStr for Rgb {

@@ -122,7 +122,7 @@ impl Limit {
         match self {
             Self::FileBytes | Self::Nodes | Self::Instances => "Split the scene into several files",
             Self::ImageSide => "Scale the image down",
-            Self::DecodedBytes => "Raise the limit on decoded data, or split the scene into several files",
+            Self::DecodedBytes => "Raise the limit with --max-decoded-gib, or split the scene into several files",
             Self::Particles => "Lower drawscope_emitter_count",
             Self::LandscapeSections => "Lower drawscope_landscape_sections",
             Self::LandscapeQuads => "Lower drawscope_landscape_sections or drawscope_landscape_quads",

@@ -19,7 +19,7 @@ use std::path::Path;
 pub use asset::*;
 pub use error::{Cause, ImportError, Impostor, Limit};
 pub use file::SUPPORTED_EXTENSIONS;
-pub use job::{Limits, Progress};
+pub use job::{Limits, Progress, guarded};
 pub(crate) use mesh::bake_vertices;
 pub use nodes::EXTRAS_KEYS;
 

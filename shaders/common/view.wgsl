@@ -1,0 +1,51 @@
+// The view that is being drawn. Positions are relative to its camera, along the world's axes.
+
+struct View {
+    // Depth is reversed: 1 is near.
+    clip_from_relative: mat4x4f,
+    cell: vec3i,
+    exposure: f32,
+    offset: vec3f,
+    // Halvings of what is seen, per metre.
+    fog_density: f32,
+    right: vec3f,
+    // Where this view's part of `lamps` starts.
+    lamps: u32,
+    up: vec3f,
+    // Lamps come 128 to a group.
+    lamp_groups: u32,
+    back: vec3f,
+    // 1 for a perspective lens, 0 for an orthographic one.
+    perspective: f32,
+    // Corner and size, in pixels.
+    viewport: vec4f,
+    toward_sun: vec3f,
+    last_sky_level: f32,
+    sun_power: vec3f,
+    first_shadow_layer: u32,
+    sun_right: vec3f,
+    // Tangent of half the vertical angle.
+    slope: f32,
+    sun_up: vec3f,
+    shadow_texel_uv: f32,
+    // Gives a point's depth from the camera that the cascades were fitted to.
+    depth_plane: vec4f,
+    cascade_far: vec4f,
+    // From the sun's axes to a map's UV and depth. W is a texel's size in metres, or zero for an empty map.
+    cascade_scale: array<vec4f, 4>,
+    cascade_shift: array<vec4f, 4>,
+    // A depth's slice is log2(depth) × x + y.
+    lamp_slicing: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+const PI: f32 = 3.14159265;
+
+fn unit(vector: vec3f) -> vec3f {
+    return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
+}
+
+fn toward_eye(position: vec3f) -> vec3f {
+    return select(view.back, unit(-position), view.perspective > 0.0);
+}

@@ -1,0 +1,43 @@
+//! Writes files whole or not at all.
+
+use std::{
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
+};
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {cause}", path.display())]
+pub struct WriteError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+/// A failure leaves no half file, and harms no existing one.
+pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), WriteError> {
+    let attempt = || {
+        // A link is written through, and a pipe or a device is written to: neither is replaced.
+        let target = path.canonicalize().unwrap_or_else(|_| path.into());
+        let existing = target.metadata().ok();
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return write(&mut std::fs::OpenOptions::new().write(true).open(path)?);
+        }
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let file =
+            tempfile::Builder::new().prefix(".drawscope").make_in(folder, |path| std::fs::File::create_new(path));
+        // The temporary file's name would only confuse the message.
+        let mut file = BufWriter::new(file.map_err(|cause| io::Error::from(cause.kind()))?);
+        write(&mut file)?;
+        let file = file.into_inner()?;
+        existing.map_or(Ok(()), |metadata| file.as_file().set_permissions(metadata.permissions()))?;
+        file.as_file().sync_all()?;
+        file.persist(&target).map(drop).map_err(io::Error::from)
+    };
+    attempt().map_err(|cause| WriteError { path: path.into(), cause })
+}
+
+pub fn save_png(path: &Path, pixels: &image::RgbaImage) -> Result<(), WriteError> {
+    let rgb: image::RgbImage = image::buffer::ConvertBuffer::convert(pixels);
+    write_whole(path, |file| {
+        rgb.write_with_encoder(image::codecs::png::PngEncoder::new(file)).map_err(io::Error::other)
+    })
+}

@@ -1,0 +1,38 @@
+//! `drawscope render`: one frame, offscreen.
+
+use std::path::PathBuf;
+
+use super::{Failure, Options, warn};
+use crate::{
+    app::{RenderThread, Rendered, output::save_png},
+    gpu::{Device, PictureRequest},
+};
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// A .gltf or .glb file; any more are streamed levels
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The picture to write
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run(Arguments { files, output, options }: Arguments) -> Result<(), Failure> {
+    let thread = RenderThread::spawn(Device::headless, false, || {});
+    let (mut stage, mut shaders, clock) = (options.stage(&files)?, options.load_shaders()?, options.clock(1));
+    super::refuse_overwriting(&output, &stage)?;
+    warn(stage.world.warnings());
+
+    let mut pixels = None;
+    let adjust = |frame: u32, request: &mut PictureRequest| {
+        (request.shaders, request.capture) = (shaders.take(), frame + 1 == clock.frames)
+    };
+    stage.play(&thread, clock, adjust, |Rendered { frame, picture }| {
+        warn(picture.notes.into_iter().chain(frame.stale));
+        pixels = picture.pixels;
+    })?;
+    Ok(save_png(&output, &pixels.expect("the last frame was captured"))?)
+}

@@ -1,0 +1,130 @@
+//! What each frame writes afresh: view uniforms, lamps, draw records, streams and draw arguments.
+
+use std::time::Duration;
+
+use bytemuck::{Zeroable, bytes_of, cast_slice};
+use wgpu::BufferUsages;
+
+use super::{
+    Device, GpuError, PictureRequest,
+    light::{SkyLight, list_lamps},
+    record::{SLOTS_PER_VIEW, Style, first_shadow_layer},
+    selection::PICK_SIDE,
+    store::GrowingBuffer,
+    submit::{ListCalls, RECORD_SHIFT},
+    view_uniform::ViewUniform,
+};
+use crate::{
+    base::Workers,
+    config::MAX_VIEWS,
+    report::{Frame, palette::Painter},
+    scene::Word,
+    world::Lights,
+};
+
+/// The view uniform that picking draws with.
+pub(super) const PICK_SLOT: u32 = MAX_VIEWS as u32 * SLOTS_PER_VIEW;
+/// About what packing one draw takes.
+const TIME_PER_DRAW: Duration = Duration::from_nanos(15);
+
+#[derive(Debug)]
+pub(super) struct FrameBuffers {
+    /// By view and list.
+    pub calls: Vec<Vec<ListCalls>>,
+    /// The view uniforms, and after them the tone mapping's.
+    pub uniforms: wgpu::Buffer,
+    pub lamps: GrowingBuffer,
+    pub records: GrowingBuffer,
+    pub stream: GrowingBuffer,
+    pub arguments: GrowingBuffer,
+    uniform_bytes: Vec<u8>,
+    lamp_words: Vec<Word>,
+}
+
+impl FrameBuffers {
+    pub const FINISH_OFFSET: u32 = (PICK_SLOT + 1) * ViewUniform::STRIDE;
+
+    pub fn new(gpu: &Device) -> Self {
+        let size = Self::FINISH_OFFSET + ViewUniform::STRIDE;
+        Self {
+            calls: Vec::new(),
+            uniforms: gpu.buffer("uniforms", size.into(), BufferUsages::UNIFORM | BufferUsages::COPY_DST),
+            lamps: GrowingBuffer::new(gpu, "lamps", BufferUsages::STORAGE),
+            records: GrowingBuffer::new(gpu, "draws", BufferUsages::STORAGE),
+            stream: GrowingBuffer::new(gpu, "visible instances", BufferUsages::STORAGE),
+            arguments: GrowingBuffer::new(gpu, "draw arguments", BufferUsages::INDIRECT),
+            uniform_bytes: vec![0; size as usize],
+            lamp_words: Vec::new(),
+        }
+    }
+
+    pub fn write_views(
+        &mut self,
+        gpu: &Device,
+        frame: &Frame,
+        request: &PictureRequest,
+        lights: &Lights,
+        style: &Style,
+    ) -> Result<(), GpuError> {
+        let mut put = |slot: u32, bytes: &[u8]| {
+            self.uniform_bytes[(slot * ViewUniform::STRIDE) as usize..][..bytes.len()].copy_from_slice(bytes)
+        };
+        self.lamp_words.clear();
+        let mut picking = ViewUniform::zeroed();
+        for (view, lists) in frame.views.iter().enumerate() {
+            let mut uniform = ViewUniform {
+                last_sky_level: SkyLight::LAST_LEVEL,
+                first_shadow_layer: first_shadow_layer(&frame.views, view),
+                shadow_texel_uv: 1.0 / frame.tables.switches.shadow_size.get() as f32,
+                ..ViewUniform::new(lists, &request.look, &lights.sun)
+            };
+            if style.scenery.lamps {
+                list_lamps(&lights.others, &lists.view, &mut uniform, &mut self.lamp_words);
+            }
+            let uniforms =
+                [uniform].into_iter().chain(lists.cascades.iter().map(|cascade| uniform.of_cascade(cascade)));
+            uniforms.zip(view as u32 * SLOTS_PER_VIEW..).for_each(|(uniform, slot)| put(slot, bytes_of(&uniform)));
+            if let Some(pixel) = request.pick.filter(|pixel| lists.view.viewport.contains(*pixel)) {
+                picking = uniform.zoomed_on(pixel, PICK_SIDE);
+            }
+        }
+        put(PICK_SLOT, bytes_of(&picking));
+        put(PICK_SLOT + 1, bytes_of(&style.finish_uniform()));
+        gpu.queue.write_buffer(&self.uniforms, 0, &self.uniform_bytes);
+        self.lamps.fill(gpu, [cast_slice(&self.lamp_words)].into_iter())
+    }
+
+    /// Packs every list into calls, and uploads what they read.
+    pub fn write_draws(
+        &mut self,
+        gpu: &Device,
+        frame: &Frame,
+        painter: Option<&Painter>,
+        multi_draw: bool,
+        workers: &Workers,
+    ) -> Result<(), GpuError> {
+        self.calls.resize_with(frame.views.len(), Vec::new);
+        let (mut jobs, mut arguments, mut records, mut words) = (Vec::new(), 0, 0, 0u64);
+        for (calls, view) in self.calls.iter_mut().zip(frame.views.iter()) {
+            calls.resize_with(view.lists.len(), ListCalls::default);
+            for (calls, list) in calls.iter_mut().zip(&view.lists) {
+                (calls.first_argument, calls.first_record, calls.first_word) = (arguments, records, words as u32);
+                arguments += list.draws.len() as u32;
+                records += ListCalls::record_count(list);
+                words += list.stream.len() as u64;
+                jobs.push((calls, list));
+            }
+        }
+        if records >> (32 - RECORD_SHIFT) != 0 {
+            return Err(GpuError::TooLarge(format!("a frame of {arguments} draws")));
+        }
+        let (tables, parallel) = (&*frame.tables, frame.tables.switches.parallel);
+        workers.run(&mut jobs, parallel, TIME_PER_DRAW * arguments, |(calls, list)| {
+            calls.pack(list, tables, painter.filter(|_| list.pass.gives_color()))
+        });
+
+        self.records.fill(gpu, jobs.iter().map(|(calls, _)| cast_slice(&calls.records)))?;
+        self.stream.fill(gpu, jobs.iter().map(|(_, list)| cast_slice(&list.stream)))?;
+        self.arguments.fill(gpu, jobs.iter().filter(|_| multi_draw).map(|(calls, _)| cast_slice(&calls.arguments)))
+    }
+}

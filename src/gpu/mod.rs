@@ -1,0 +1,26 @@
+//! All that needs a device: the GPU scene, pipelines, passes, submission and timers.
+
+mod device;
+mod frame_buffers;
+mod groups;
+mod layouts;
+mod light;
+mod meter;
+mod pipelines;
+mod record;
+mod render_state;
+mod renderer;
+mod request;
+mod resident;
+mod schedule;
+mod selection;
+pub mod shader;
+mod store;
+mod submit;
+mod targets;
+mod view_uniform;
+
+pub use device::{Abilities, Device, GpuError};
+pub use renderer::Renderer;
+pub use request::{DrawRef, Picture, PictureRequest};
+pub use shader::{ShaderError, Shaders};

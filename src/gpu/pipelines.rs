@@ -1,0 +1,236 @@
+//! Resolves logical pipeline ids into the device's pipelines. Only those in use are compiled, each once.
+
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{
+    Device,
+    layouts::Layouts,
+    render_state::{self, RenderState},
+    shader::{Kernel, MeshVariant, Pages, Purpose, Screen, Shaders, Variant},
+    store::STREAM_STRIDES,
+};
+use crate::{
+    config::{Mode, Msaa},
+    draw::{PipelineFlags, PipelineId},
+    import::Topology,
+};
+
+/// All that a render pipeline is made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum PipelineKey {
+    Mesh { variant: MeshVariant, cull: Option<wgpu::Face>, msaa: Msaa },
+    Screen(Screen, Msaa),
+}
+
+/// What compiling needs, so that any thread can do it.
+#[derive(Debug)]
+struct Compiler {
+    gpu: Arc<Device>,
+    shaders: Arc<Shaders>,
+    layouts: Layouts,
+}
+
+#[derive(Debug)]
+pub(super) struct Pipelines {
+    compiler: Arc<Compiler>,
+    render: FxHashMap<PipelineKey, Arc<OnceLock<wgpu::RenderPipeline>>>,
+    kernels: FxHashMap<Kernel, wgpu::ComputePipeline>,
+    background: Vec<std::thread::JoinHandle<()>>,
+}
+
+impl Pipelines {
+    pub fn new(gpu: Arc<Device>, shaders: Arc<Shaders>, pages: Pages) -> Self {
+        let layouts = Layouts::new(&gpu, pages);
+        Self {
+            compiler: Arc::new(Compiler { gpu, shaders, layouts }),
+            render: FxHashMap::default(),
+            kernels: FxHashMap::default(),
+            background: Vec::new(),
+        }
+    }
+
+    pub fn layouts(&self) -> &Layouts {
+        &self.compiler.layouts
+    }
+
+    pub fn shaders(&self) -> &Arc<Shaders> {
+        &self.compiler.shaders
+    }
+
+    /// The pipelines that draw a command, one after the other.
+    pub fn resolve(&self, mut pipeline: PipelineId, purpose: Purpose, msaa: Msaa) -> SmallVec<[PipelineKey; 2]> {
+        pipeline.slots = pipeline.slots.iter().take(self.layouts().most_textures()).collect();
+        let key = |purpose, cull| PipelineKey::Mesh {
+            variant: MeshVariant { pipeline, purpose, pages: self.layouts().pages },
+            cull,
+            msaa,
+        };
+        let is_solid = pipeline.topology == Topology::Triangles;
+        let cull = (is_solid && !pipeline.flags.contains(PipelineFlags::DOUBLE_SIDED)).then_some(wgpu::Face::Back);
+        let has_far_side = is_solid
+            && cull.is_none()
+            && pipeline.flags.contains(PipelineFlags::BLENDED)
+            && !pipeline.flags.contains(PipelineFlags::SPRITES);
+        let has_lines = self.compiler.gpu.features.contains(wgpu::Features::POLYGON_MODE_LINE);
+        match purpose {
+            Purpose::Color(scenery) if scenery.mode == Mode::Wireframe && is_solid && has_lines => {
+                [key(purpose, cull), key(Purpose::Edges, cull)].into()
+            }
+            // The far side of a blended shell goes first, so that the near side blends over it.
+            Purpose::Color(_) if has_far_side => {
+                [wgpu::Face::Front, wgpu::Face::Back].map(|cull| key(purpose, Some(cull))).into()
+            }
+            _ => smallvec::smallvec![key(purpose, cull)],
+        }
+    }
+
+    /// Compiles, in parallel, those of `keys` that are not ready.
+    pub fn prepare(&mut self, keys: impl Iterator<Item = PipelineKey>) {
+        let cells = keys.filter_map(|key| {
+            Some(&*self.render.entry(key).or_default())
+                .filter(|cell| cell.get().is_none())
+                .map(|cell| (key, cell.clone()))
+        });
+        let missing: FxHashMap<_, _> = cells.collect();
+        if !missing.is_empty() {
+            missing.into_par_iter().for_each(|(key, cell)| _ = cell.get_or_init(|| self.compiler.render_pipeline(key)));
+        }
+    }
+
+    /// Compiles `keys` on a thread of their own, so that a later frame finds them ready.
+    pub fn prepare_in_background(&mut self, keys: impl Iterator<Item = PipelineKey>) {
+        let mut missing = Vec::new();
+        keys.for_each(|key| {
+            _ = self
+                .render
+                .entry(key)
+                .or_insert_with(|| missing.push_mut((key, Arc::<OnceLock<_>>::default())).1.clone())
+        });
+        let compiler = self.compiler.clone();
+        // A cell that only this thread still holds belongs to a renderer that is gone.
+        let compile = move || {
+            missing
+                .into_iter()
+                .filter(|(_, cell)| Arc::strong_count(cell) > 1)
+                .for_each(|(key, cell)| _ = cell.get_or_init(|| compiler.render_pipeline(key)))
+        };
+        self.background.retain(|thread| !thread.is_finished());
+        self.background.extend(std::thread::Builder::new().name("pipelines".into()).spawn(compile));
+    }
+
+    /// One that [`Self::prepare`] was given.
+    pub fn get(&self, key: &PipelineKey) -> &wgpu::RenderPipeline {
+        self.render[key].wait()
+    }
+
+    pub fn kernel(&mut self, kernel: Kernel) -> wgpu::ComputePipeline {
+        self.kernels.entry(kernel).or_insert_with(|| self.compiler.compute_pipeline(kernel)).clone()
+    }
+}
+
+/// A driver must not be unloaded while it compiles.
+impl Drop for Pipelines {
+    fn drop(&mut self) {
+        self.render.clear();
+        self.background.drain(..).for_each(|thread| _ = thread.join());
+    }
+}
+
+const ATTRIBUTES: [&[wgpu::VertexAttribute]; 8] = [
+    &wgpu::vertex_attr_array![0 => Float32x3],
+    &wgpu::vertex_attr_array![1 => Float32x3],
+    &wgpu::vertex_attr_array![2 => Float32x4],
+    &wgpu::vertex_attr_array![3 => Float32x2],
+    &wgpu::vertex_attr_array![4 => Float32x2],
+    &wgpu::vertex_attr_array![5 => Float32x4],
+    &wgpu::vertex_attr_array![6 => Uint16x4, 7 => Float32x4],
+    &wgpu::vertex_attr_array![8 => Uint16x4, 9 => Float32x4],
+];
+
+impl Compiler {
+    fn module(&self, variant: Variant) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(self.shaders.source(&variant).into());
+        self.gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    }
+
+    fn layout(&self, bind_group_layouts: &[Option<&wgpu::BindGroupLayout>]) -> wgpu::PipelineLayout {
+        self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts,
+            immediate_size: 0,
+        })
+    }
+
+    fn render_pipeline(&self, key: PipelineKey) -> wgpu::RenderPipeline {
+        let layouts = &self.layouts;
+        let mut buffers = Vec::new();
+        let (label, variant, groups, has_fragment) = match key {
+            PipelineKey::Mesh { variant, .. } => {
+                let (pipeline, wanted) = (variant.pipeline, u32::from(variant.pipeline.attributes.bits()) << 1 | 1);
+                buffers.extend((0..=wanted.ilog2() as usize).map(|slot| {
+                    let layout = wgpu::VertexBufferLayout {
+                        array_stride: STREAM_STRIDES[slot],
+                        step_mode: wgpu::VertexStepMode::Vertex,
+                        attributes: ATTRIBUTES[slot],
+                    };
+                    (wanted >> slot & 1 == 1).then_some(layout)
+                }));
+                let textures = Some(pipeline.slots.iter().count())
+                    .filter(|count| *count > 0)
+                    .map(|count| &layouts.textures[count]);
+                let groups = vec![Some(&layouts.scene), variant.scenery().map(|_| &layouts.lighting), textures];
+                (format!("{}: {pipeline}", pipeline.pass), Variant::Mesh(variant), groups, variant.reads_material())
+            }
+            PipelineKey::Screen(screen, _) => {
+                let groups = match screen {
+                    Screen::Sky { .. } => vec![Some(&layouts.scene), Some(&layouts.lighting)],
+                    Screen::Downsample => vec![Some(&layouts.downsample)],
+                    Screen::Tonemap { .. } => vec![Some(&layouts.tonemap)],
+                };
+                (format!("{screen:?}"), Variant::Screen(screen), groups, true)
+            }
+        };
+        let (module, RenderState { primitive, depth_stencil, multisample, target }) =
+            (&self.module(variant), render_state::of(key));
+        let targets = Vec::from_iter(target.map(Some));
+        self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&label),
+            layout: Some(&self.layout(&groups)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &buffers,
+            },
+            fragment: has_fragment.then_some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &targets,
+            }),
+            primitive,
+            depth_stencil,
+            multisample,
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+
+    fn compute_pipeline(&self, kernel: Kernel) -> wgpu::ComputePipeline {
+        let groups = match kernel {
+            Kernel::Scatter => vec![Some(&self.layouts.scatter)],
+        };
+        self.gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(&format!("{kernel:?}")),
+            layout: Some(&self.layout(&groups)),
+            module: &self.module(Variant::Kernel(kernel)),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    }
+}

@@ -1,0 +1,12 @@
+//! What stays on the GPU between frames: the GPU scene, geometry and textures.
+
+mod buffer;
+mod geometry;
+mod mipmaps;
+mod paged;
+mod textures;
+
+pub(super) use buffer::GrowingBuffer;
+pub(super) use geometry::{GeometryPages, STREAM_STRIDES};
+pub(super) use paged::PagedBuffer;
+pub(super) use textures::{Pixels, Textures};

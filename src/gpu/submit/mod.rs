@@ -1,0 +1,7 @@
+//! Submission: turns draw lists into API calls, and replays them.
+
+mod calls;
+mod replay;
+
+pub(super) use calls::{Call, ListCalls, RECORD_SHIFT};
+pub(super) use replay::{Attachments, Bindings, begin_pass};

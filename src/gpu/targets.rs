@@ -1,0 +1,177 @@
+//! The textures that a frame draws to, each made again only when what is asked of it changes.
+
+use wgpu::{TextureFormat, TextureUsages};
+
+use super::{
+    Device, GpuError,
+    render_state::{DEPTH_FORMAT, LINEAR_FORMAT, MASK_FORMAT, PICTURE_FORMAT},
+};
+use crate::config::{Msaa, Size};
+
+pub(super) const NO_SIZE: Size = Size { width: 1, height: 1 };
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct TargetSpec {
+    pub label: &'static str,
+    pub format: TextureFormat,
+    pub size: Size,
+    pub msaa: Msaa,
+    /// `None` for a plain texture, and not an array.
+    pub layers: Option<u32>,
+    pub levels: u32,
+    pub usage: TextureUsages,
+}
+
+impl TargetSpec {
+    pub fn new(label: &'static str, format: TextureFormat, size: Size) -> Self {
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        Self { label, format, size, msaa: Msaa::Off, layers: None, levels: 1, usage }
+    }
+
+    pub fn also(self, usage: TextureUsages) -> Self {
+        Self { usage: self.usage | usage, ..self }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Target {
+    spec: TargetSpec,
+    pub view: wgpu::TextureView,
+    /// A view of each layer, or of each level.
+    pub slices: Vec<wgpu::TextureView>,
+}
+
+impl Target {
+    pub fn new(gpu: &Device, spec: TargetSpec) -> Self {
+        let (label, layers) = (Some(spec.label), spec.layers.unwrap_or(1));
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label,
+            size: wgpu::Extent3d { width: spec.size.width, height: spec.size.height, depth_or_array_layers: layers },
+            mip_level_count: spec.levels,
+            sample_count: spec.msaa as u32,
+            dimension: wgpu::TextureDimension::D2,
+            format: spec.format,
+            usage: spec.usage,
+            view_formats: &[],
+        });
+        let slice = |index: u32| {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                label,
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_mip_level: index % spec.levels,
+                mip_level_count: Some(1),
+                base_array_layer: index / spec.levels,
+                array_layer_count: Some(1),
+                ..Default::default()
+            })
+        };
+        let dimension = spec.layers.map(|_| wgpu::TextureViewDimension::D2Array);
+        let view = texture.create_view(&wgpu::TextureViewDescriptor { label, dimension, ..Default::default() });
+        Self { spec, view, slices: (0..layers * spec.levels).map(slice).collect() }
+    }
+
+    pub fn fit(&mut self, gpu: &Device, spec: TargetSpec) {
+        if self.spec != spec {
+            *self = Self::new(gpu, spec);
+        }
+    }
+}
+
+/// What a frame needs of its targets. Whatever it does not need shrinks to one texel.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Needs {
+    pub size: Size,
+    pub msaa: Msaa,
+    pub shadow_side: u32,
+    pub shadow_layers: u32,
+    pub backdrop: bool,
+    pub outline: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Targets {
+    pub linear: Target,
+    pub multisampled: Target,
+    pub depth: Target,
+    pub shadows: Target,
+    pub backdrop: Target,
+    pub mask: Target,
+    /// This frame's, and the one before, which the window may still be showing.
+    pub pictures: [Target; 2],
+}
+
+impl Targets {
+    pub fn new(gpu: &Device) -> Self {
+        let empty = || Target::new(gpu, TargetSpec::new("unused", MASK_FORMAT, NO_SIZE));
+        Self {
+            linear: empty(),
+            multisampled: empty(),
+            depth: empty(),
+            shadows: empty(),
+            backdrop: empty(),
+            mask: empty(),
+            pictures: [empty(), empty()],
+        }
+    }
+
+    pub fn fit(&mut self, gpu: &Device, needs: Needs) -> Result<(), GpuError> {
+        let Needs { size, msaa, .. } = needs;
+        if size.width.max(size.height) > gpu.limits.max_texture_dimension_2d {
+            return Err(GpuError::TooLarge(format!("a picture of {}x{}", size.width, size.height)));
+        }
+        let sized = |needed: bool| if needed { size } else { NO_SIZE };
+        let side = if needs.shadow_layers == 0 { 1 } else { needs.shadow_side };
+        let shadows = TargetSpec::new("shadow maps", DEPTH_FORMAT, Size { width: side, height: side });
+        let backdrop = TargetSpec::new("backdrop", LINEAR_FORMAT, sized(needs.backdrop)).also(TextureUsages::COPY_DST);
+        let multisampled = TargetSpec::new("linear samples", LINEAR_FORMAT, sized(msaa != Msaa::Off));
+        self.pictures.swap(0, 1);
+        for (target, spec) in [
+            (&mut self.linear, TargetSpec::new("linear picture", LINEAR_FORMAT, size).also(TextureUsages::COPY_SRC)),
+            (&mut self.multisampled, TargetSpec { msaa, usage: TextureUsages::RENDER_ATTACHMENT, ..multisampled }),
+            (&mut self.depth, TargetSpec { msaa, ..TargetSpec::new("depth", DEPTH_FORMAT, size) }),
+            (&mut self.shadows, TargetSpec { layers: Some(needs.shadow_layers.max(1)), ..shadows }),
+            (
+                &mut self.backdrop,
+                TargetSpec { levels: backdrop.size.width.max(backdrop.size.height).ilog2() + 1, ..backdrop },
+            ),
+            (&mut self.mask, TargetSpec::new("selection", MASK_FORMAT, sized(needs.outline))),
+            (&mut self.pictures[0], TargetSpec::new("picture", PICTURE_FORMAT, size).also(TextureUsages::COPY_SRC)),
+        ] {
+            target.fit(gpu, spec);
+        }
+        Ok(())
+    }
+}
+
+/// Waits for the GPU, and returns the rows of a texture of four bytes a texel.
+pub(super) fn read_back(gpu: &Device, texture: &wgpu::Texture) -> Result<Vec<u8>, GpuError> {
+    let (row_bytes, mut rows) = (texture.width() * 4, Vec::new());
+    let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    // In bands, so that the largest picture fits the smallest buffer limit.
+    let band = ((64 << 20) / stride).min(texture.height());
+    let buffer =
+        gpu.buffer("read back", u64::from(stride * band), wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+    for y in (0..texture.height()).step_by(band as usize) {
+        let (mut encoder, height) = (gpu.encoder("read back"), band.min(texture.height() - y));
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let source = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..texture.as_image_copy() };
+        encoder.copy_texture_to_buffer(
+            source,
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            wgpu::Extent3d { height, ..texture.size() },
+        );
+        let (sender, mapped) = std::sync::mpsc::channel();
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |_| _ = sender.send(()));
+        gpu.wait(Some(gpu.submit([encoder.finish()])))?;
+        // Another thread's poll may be the one that runs the callback.
+        let _ = mapped.recv();
+        let bytes = buffer.get_mapped_range(..).map_err(|cause| GpuError::Failed(cause.to_string()))?;
+        bytes
+            .chunks(stride as usize)
+            .take(height as usize)
+            .for_each(|row| rows.extend_from_slice(&row[..row_bytes as usize]));
+        drop(bytes);
+        buffer.unmap();
+    }
+    Ok(rows)
+}
