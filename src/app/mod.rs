@@ -12,5 +12,5 @@ mod stage;
 pub use arrangement::{Arrangement, NoSuchPart};
 pub use headless::Clock;
 pub use render_thread::{FrameRequest, RenderThread, Rendered};
-pub use snapshot::Snapshot;
+pub use snapshot::StageSnapshot;
 pub use stage::Stage;

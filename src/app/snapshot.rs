@@ -7,20 +7,21 @@ use crate::{
     config::{Camera, CameraSource, Look, MAX_VIEWS, Size, Switches, ViewSetup},
     import::Asset,
     report::{
-        Frame, FrameCounter,
+        Frame, FrameCounter, FrameInput,
         advice::{self, Advice, AdviceId, Cost, Exclusions},
         budget::{self, Budget, Spot},
     },
     visibility::FADE_FRAMES,
-    world::{Level, LevelId, LevelSnapshot},
+    world::{Edit, Level, LevelId, LevelSnapshot, Sky},
 };
 
-/// All of a stage that a count depends on.
+/// It shares the assets, so it costs little to make.
 #[derive(Clone, Debug)]
-pub struct Snapshot {
+pub struct StageSnapshot {
     pub levels: Vec<LevelSnapshot>,
     /// The times of the frames that lead up to the one that counts, which is the last. Never empty.
-    pub times: Vec<f64>,
+    times: Vec<f64>,
+    sky: Sky,
     views: Vec<ViewSetup>,
     frozen: [Option<Camera>; MAX_VIEWS],
     switches: Switches,
@@ -29,30 +30,41 @@ pub struct Snapshot {
 }
 
 impl Stage {
-    pub fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&self) -> StageSnapshot {
         let Self { world, views, frozen, switches, look, size } = self;
         let levels = world.levels().map(Level::snapshot).collect();
-        let (times, views) = (vec![world.seconds()], views.clone());
-        Snapshot { levels, times, views, frozen: *frozen, switches: *switches, look: *look, size: *size }
+        let (times, sky, views) = (vec![world.seconds()], world.sky().clone(), views.clone());
+        StageSnapshot { levels, times, sky, views, frozen: *frozen, switches: *switches, look: *look, size: *size }
     }
 }
 
-impl Snapshot {
+impl StageSnapshot {
+    /// Counts the last of the frames at these times, of which there is at least one.
+    pub fn after(self, times: impl DoubleEndedIterator<Item = f64>) -> Self {
+        // Only a cross-fade carries anything from one frame to the next.
+        let remembered = if self.switches.lod_fade { FADE_FRAMES as usize + 2 } else { 1 };
+        let mut times = Vec::from_iter(times.rev().take(remembered));
+        times.reverse();
+        Self { times, ..self }
+    }
+
+    pub fn level(&self, id: LevelId) -> Option<&LevelSnapshot> {
+        self.levels.iter().find(|level| level.id == id)
+    }
+
     /// A new stage, whose changes build the whole scene.
     pub fn stage(&self) -> Stage {
         let Self { frozen, switches, look, size, .. } = *self;
         let mut stage = Stage { views: self.views.clone(), frozen, switches, look, size, ..Stage::default() };
+        stage.world.edit(Edit::Sky(self.sky.clone()));
         self.levels.iter().for_each(|level| stage.world.restore(level));
         stage
     }
 
     /// Runs the pipeline from nothing.
     pub fn frame(&self) -> Frame {
-        // Only a cross-fade carries anything from one frame to the next.
-        let remembered = if self.switches.lod_fade { FADE_FRAMES as usize + 2 } else { 1 };
-        let times = &self.times[self.times.len().saturating_sub(remembered)..];
         let (mut stage, mut counter) = (self.stage(), FrameCounter::default());
-        times.iter().fold(Frame::default(), |_, seconds| counter.run(stage.input_at(*seconds)))
+        self.times.iter().fold(Frame::default(), |_, seconds| counter.run(stage.input_at(*seconds)))
     }
 
     fn with_asset(&self, level: LevelId, asset: Arc<Asset>) -> Self {
@@ -69,7 +81,7 @@ impl Snapshot {
 
     /// `None` if the advice finds nothing to change.
     pub fn with_advice(&self, id: AdviceId, exclusions: &Exclusions) -> Option<Self> {
-        let level = self.levels.iter().find(|level| level.id == id.level)?;
+        let level = self.level(id.level)?;
         Some(self.with_asset(id.level, advice::mended(level, id.rule(), &self.switches, exclusions)?))
     }
 
@@ -78,14 +90,12 @@ impl Snapshot {
         let (mut stage, mut counter) = (self.stage(), FrameCounter::default());
         let seconds = *self.times.last()?;
         (stage.switches.lod_fade, stage.frozen) = (false, Default::default());
-        counter.run(stage.input_at(seconds));
-        let mut input = stage.input_at(seconds);
-        let mut probe = input.views.get(view)?.clone();
-        input.views.clear();
+        let input = stage.input_at(seconds);
+        let (mut probe, switches) = (input.views.get(view)?.clone(), input.switches);
+        counter.run(FrameInput { views: Vec::new(), ..input });
         budget::worst_spot(&stage.world, budget, |camera| {
             probe.camera = stage.world.camera(&CameraSource::Free(camera));
-            let (views, switches) = (vec![probe.clone()], input.switches);
-            counter.run(crate::report::FrameInput { views, switches, ..Default::default() }).total()
+            counter.run(FrameInput { views: vec![probe.clone()], switches, ..Default::default() }).total()
         })
     }
 }

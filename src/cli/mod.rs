@@ -1,9 +1,11 @@
 //! The command line: its arguments, and a file for each subcommand.
 
 mod bench;
+mod diff;
 mod options;
 mod render;
 mod report;
+mod what_if;
 
 use std::{
     io::{self, BufWriter, Write},
@@ -14,6 +16,7 @@ use std::{
 
 use clap::Parser;
 use options::Options;
+use what_if::WhatIf;
 
 use crate::{app::Stage, report::table::printable};
 
@@ -22,6 +25,8 @@ Examples:
   drawscope                                       open the showcase
   drawscope level.glb --views 4 --cameras players
   drawscope report level.glb --views 4 --json
+  drawscope report level.glb --views 4 --budget console --apply share-geometry
+  drawscope diff old.glb new.glb
   drawscope render level.glb -o paths.png --mode path
   drawscope bench level.glb --set cache=off
 
@@ -43,6 +48,8 @@ enum Command {
     Render(render::Arguments),
     /// Times frames offscreen
     Bench(bench::Arguments),
+    /// Says what changed in cost between two scenes; needs no GPU and no display
+    Diff(diff::Arguments),
 }
 
 /// Why a command ends with a status other than 0.
@@ -71,6 +78,7 @@ pub fn main() -> ExitCode {
     let result = match arguments.command {
         Some(Command::Report(arguments)) => report::run(arguments),
         Some(Command::Render(arguments)) => render::run(arguments),
+        Some(Command::Diff(arguments)) => diff::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments, started),
         None => Err(Failure { status: 2, message: "a subcommand is needed".into() }),
     };

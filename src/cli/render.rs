@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Failure, Options, warn};
+use super::{Failure, Options, WhatIf, warn};
 use crate::{
     app::{RenderThread, Rendered, output::save_png},
     gpu::{Device, PictureRequest},
@@ -18,11 +18,14 @@ pub struct Arguments {
     output: PathBuf,
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    what_if: WhatIf,
 }
 
-pub fn run(Arguments { files, output, options }: Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { files, output, options, what_if }: Arguments) -> Result<(), Failure> {
     let thread = RenderThread::spawn(Device::headless, false, || {});
-    let (mut stage, mut shaders, clock) = (options.stage(&files)?, options.load_shaders()?, options.clock(1));
+    let (mut stage, mut shaders, clock) =
+        (what_if.applied_to(options.stage(&files)?)?, options.load_shaders()?, options.clock(1));
     super::refuse_overwriting(&output, &stage)?;
     warn(stage.world.warnings());
 

@@ -2,7 +2,13 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{BucketUse, Frame, MeshRow, RebuildTally, ViewRow, diagnosis::Diagnosis};
+use super::{
+    BucketUse, Frame, MeshRow, RebuildTally, ViewRow,
+    advice::Advice,
+    budget::{Spot, Verdict},
+    diagnosis::Diagnosis,
+    why::Why,
+};
 
 /// Rises when a key changes its meaning or goes.
 pub const SCHEMA: u32 = 1;
@@ -11,6 +17,19 @@ pub const SCHEMA: u32 = 1;
 pub struct Report<'a> {
     pub frame: &'a Frame,
     pub warnings: &'a [String],
+    /// `None` if it was not worked out.
+    pub advice: Option<&'a [Advice]>,
+    pub verdict: Option<&'a Verdict>,
+    pub spot: Option<Spot>,
+    /// By view, if two objects were to be compared. As text, it takes the place of the tables.
+    pub why: &'a [Why],
+}
+
+impl<'a> Report<'a> {
+    /// Of the frame alone.
+    pub fn new(frame: &'a Frame, warnings: &'a [String]) -> Self {
+        Self { frame, warnings, advice: None, verdict: None, spot: None, why: &[] }
+    }
 }
 
 /// Serialises rows as they are made, so that a million never stand in memory at once.
@@ -46,7 +65,12 @@ impl Serialize for Report<'_> {
         map.serialize_entry("views", &Rows(|| frame.views.iter().map(|lists| ViewRow::new(tables, lists))))?;
         map.serialize_entry("meshes", &Rows(|| tables.batch_ids().map(|batch| MeshRow::new(frame, &tally, batch))))?;
         map.serialize_entry("buckets", &Rows(|| tables.buckets.iter().map(|(id, _)| bucket_use.row(frame, id))))?;
-        map.serialize_entry("advice", &[(); 0])?;
+        map.serialize_entry("advice", self.advice.unwrap_or_default())?;
+        self.verdict.map(|verdict| map.serialize_entry("budget", verdict)).transpose()?;
+        self.spot.map(|spot| map.serialize_entry("worst_spot", &spot)).transpose()?;
+        if !self.why.is_empty() {
+            map.serialize_entry("why", self.why)?;
+        }
         map.serialize_entry("warnings", self.warnings)?;
         map.end()
     }

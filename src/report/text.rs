@@ -4,6 +4,7 @@ use std::{cmp::Reverse, fmt};
 
 use super::{
     BucketUse, MeshRow, RebuildTally, Report, ViewRow,
+    advice::AdviceList,
     diagnosis::{Diagnosis, Share},
     table::{TextTable, counted, grouped, printable, shortened, wrapped},
 };
@@ -24,10 +25,19 @@ impl fmt::Display for Report<'_> {
             printable(&files.join(", ")),
             counted(tables.buckets.len() as u64, "state bucket")
         )?;
-        self.write_diagnosis(f)?;
-        self.write_views(f)?;
-        self.write_meshes(f)?;
-        self.write_buckets(f)?;
+        if self.why.is_empty() {
+            self.write_diagnosis(f)?;
+        }
+        self.spot.iter().try_for_each(|spot| write!(f, "\n{spot}"))?;
+        self.verdict.iter().try_for_each(|verdict| write!(f, "\n{verdict}"))?;
+        // Views that give the same answer as the one before add nothing.
+        self.why.chunk_by(|a, b| a.pairs == b.pairs).try_for_each(|alike| write!(f, "\n{}", alike[0]))?;
+        if self.why.is_empty() {
+            self.write_views(f)?;
+            self.advice.iter().try_for_each(|advice| write!(f, "\n{}", AdviceList(advice)))?;
+            self.write_meshes(f)?;
+            self.write_buckets(f)?;
+        }
         if !self.warnings.is_empty() {
             writeln!(f, "\nWarnings")?;
             self.warnings.iter().try_for_each(|warning| writeln!(f, "  {}", printable(warning)))?;

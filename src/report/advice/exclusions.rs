@@ -12,15 +12,22 @@ pub struct Exclusions {
     pub join_extras: bool,
 }
 
-impl Exclusions {
-    /// The nodes that a pattern names itself.
-    pub fn matching<'a>(pattern: &'a str, asset: &'a Asset) -> impl Iterator<Item = NodeIndex> + 'a {
+impl Asset {
+    /// The nodes that have a number, or a name in which `*` stands for any text.
+    pub fn nodes_like<'a>(&'a self, pattern: &'a str) -> impl Iterator<Item = NodeIndex> + 'a {
         let number = pattern.parse().ok();
         let is_named = move |node: &NodeIndex| {
-            let has_label = !asset.nodes[*node].name.is_empty() || asset.nodes[*node].mesh.is_some();
-            number == Some(node.0) || has_label && matches(pattern, &asset.node_label(*node))
+            let has_label = !self.nodes[*node].name.is_empty() || self.nodes[*node].mesh.is_some();
+            number == Some(node.0) || has_label && matches(pattern, &self.node_label(*node))
         };
-        asset.nodes.ids().filter(is_named)
+        self.nodes.ids().filter(is_named)
+    }
+
+    /// The node of a number; failing that, those of a name.
+    pub fn nodes_named(&self, name: &str) -> Vec<NodeIndex> {
+        let numbered = name.parse().ok().map(NodeIndex).filter(|node| self.nodes.get(*node).is_some());
+        let named = || self.nodes.ids().filter(|node| self.node_label(*node) == name).collect();
+        numbered.map_or_else(named, |node| vec![node])
     }
 }
 

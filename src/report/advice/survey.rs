@@ -86,7 +86,7 @@ impl<'a> Survey<'a> {
                 Target::Light(..) | Target::Lens(_) => {}
             }
         }
-        let named = exclusions.patterns.iter().flat_map(|pattern| Exclusions::matching(pattern, self.asset));
+        let named = exclusions.patterns.iter().flat_map(|pattern| self.asset.nodes_like(pattern));
         named.for_each(|node| self.marks[node] |= Marks::EXCLUDED);
         for &node in self.hierarchy.all_nodes() {
             let inherited = self.hierarchy.parent(node).map(|parent| self.marks[parent] - Marks::MORPHS);

@@ -37,8 +37,9 @@ impl Budget {
     }
 
     pub fn starter(name: &str) -> Option<Self> {
-        let (_, text) = STARTERS.iter().find(|(known, _)| *known == name)?;
-        Some(Self::parse(format!("{name} (a rule of thumb)"), text).expect("the starters are valid"))
+        let (name, text) = STARTERS.iter().find(|(known, _)| *known == name)?;
+        let budget = Self::parse(format!("{name} (a rule of thumb)"), text).expect("the starters are valid");
+        Some(Self { starter: Some(name), ..budget })
     }
 
     fn parse(name: String, text: &str) -> Result<Self, String> {
@@ -64,7 +65,7 @@ impl Budget {
             return Err("it sets no limit; add one such as `draws = 500` under [view] or [total]".into());
         }
         limits.sort_by_key(|limit| (limit.scope as u8, limit.measure as u8));
-        Ok(Self { name, limits })
+        Ok(Self { name, starter: None, limits })
     }
 }
 

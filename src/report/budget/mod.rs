@@ -74,5 +74,6 @@ impl Limit {
 pub struct Budget {
     /// Its file, or which rule of thumb it is.
     pub name: String,
+    pub starter: Option<&'static str>,
     pub limits: Vec<Limit>,
 }

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::{Budget, Scope};
 use crate::{
     config::{FreeCamera, Lens},
+    report::table::{counted, grouped},
     visibility::Counters,
     world::{World, grid_points},
 };
@@ -17,6 +18,7 @@ const DIRECTIONS: u32 = 8;
 /// Each later round looks around the best few, at half the distance and angle of the one before.
 const REFINED: usize = 4;
 const REFINEMENTS: u32 = 2;
+const FOV_DEGREES: f32 = 60.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Spot {
@@ -25,6 +27,20 @@ pub struct Spot {
     pub cost: Counters,
     /// How many cameras were measured.
     pub tried: u32,
+}
+
+/// With the options that put a view there again.
+impl std::fmt::Display for Spot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [eye, target] = [self.camera.eye, self.camera.target].map(|at| format!("{},{},{}", at.x, at.y, at.z));
+        let (draws, rebuilds) = (counted(self.cost.draws, "draw"), counted(self.cost.rebuilt, "rebuild"));
+        writeln!(
+            f,
+            "Worst spot\n  Of {} views at eye height, the worst has {draws} and {rebuilds}:",
+            grouped(self.tried)
+        )?;
+        writeln!(f, "  --eye {eye} --target {target} --fov {FOV_DEGREES}")
+    }
 }
 
 /// The worst is the one that uses most of a `[view]` limit; without one, that with most draws and rebuilds.
@@ -47,6 +63,9 @@ pub fn worst_spot(world: &World, budget: &Budget, mut measure: impl FnMut(FreeCa
     let mut places =
         Vec::from_iter(grid_points(GRID_SIDE).map(|at| (low + (at.as_dvec2() + 0.5) * step, all_round.clone())));
 
+    // Short numbers can be typed again, and give the very same view.
+    let steps_a_metre = 10f64.powf((1000.0 / world.eye_height()).log10().ceil());
+    let tidy = |point: DVec3| (point * steps_a_metre).round() / steps_a_metre + 0.0;
     let mut found: Vec<(Spot, f64)> = Vec::new();
     for _ in 0..=REFINEMENTS {
         let mut floors = world.floors_at(&Vec::from_iter(places.iter().map(|(at, _)| *at)));
@@ -56,10 +75,11 @@ pub fn worst_spot(world: &World, budget: &Budget, mut measure: impl FnMut(FreeCa
         }
         for ((at, headings), floor) in places.iter().zip(floors) {
             let Some(floor) = floor else { continue };
-            let eye = DVec3::new(at.x, floor + world.eye_height(), at.y);
+            let eye = tidy(DVec3::new(at.x, floor + world.eye_height(), at.y));
             for &heading in headings {
-                let target = eye + DVec3::new(heading.sin(), 0.0, heading.cos()) * 4.0 * world.eye_height();
-                let camera = FreeCamera { eye, target, lens: Lens::Perspective { fov_y_radians: 60f32.to_radians() } };
+                let target = tidy(eye + DVec3::new(heading.sin(), 0.0, heading.cos()) * 4.0 * world.eye_height());
+                let camera =
+                    FreeCamera { eye, target, lens: Lens::Perspective { fov_y_radians: FOV_DEGREES.to_radians() } };
                 found.push((Spot { camera, cost: measure(camera), tried: 0 }, heading));
             }
         }

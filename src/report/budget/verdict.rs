@@ -48,6 +48,13 @@ impl Budget {
         };
         self.limits.iter().map(check).collect()
     }
+
+    /// One frame's tightest check, and the verdict in words. Its cost follows the number of draws.
+    pub fn judge(&self, frame: &Frame) -> Option<(Check, String)> {
+        let check = tightest(&self.checks(frame, 0))?.clone();
+        let text = check.in_words(1, check.causes(frame).first());
+        Some((check, text))
+    }
 }
 
 /// The first of the checks that use most of their limits.
@@ -87,14 +94,11 @@ impl<'a> Watch<'a> {
     }
 
     /// `None` before the first frame. Its cost follows what the worst frame saw.
-    pub fn verdict(self, diagnoser: &mut Diagnoser) -> Option<Verdict> {
+    pub fn verdict(self) -> Option<Verdict> {
         let (frame, worst) = self.worst?;
-        let views = worst.view.map_or(0..frame.views.len(), |view| view..view + 1);
-        let weight = |cost: &_| worst.limit.measure.of(cost);
-        let mut causes = diagnosis::causes(&frame, views.clone());
-        causes.retain(|cause| weight(&cause.cost) > 0);
-        causes.sort_by_key(|cause| std::cmp::Reverse(weight(&cause.cost)));
-        let [nodes, subtrees] = diagnoser.dearest(&frame, views, weight);
+        let causes = worst.causes(&frame);
+        let [nodes, subtrees] =
+            Diagnoser::default().dearest(&frame, worst.views(&frame), |cost| worst.limit.measure.of(cost));
         Some(Verdict {
             name: self.budget.name.clone(),
             over: worst.over,
@@ -109,6 +113,18 @@ impl<'a> Watch<'a> {
 }
 
 impl Check {
+    fn views(&self, frame: &Frame) -> std::ops::Range<usize> {
+        self.view.map_or(0..frame.views.len(), |view| view..view + 1)
+    }
+
+    /// Of its measure in its views, largest first.
+    fn causes(&self, frame: &Frame) -> Vec<Share<DrawCause>> {
+        let mut causes = diagnosis::causes(frame, self.views(frame));
+        causes.retain(|cause| self.limit.measure.of(&cause.cost) > 0);
+        causes.sort_by_key(|cause| std::cmp::Reverse(self.limit.measure.of(&cause.cost)));
+        causes
+    }
+
     /// The verdict, if this is the tightest check of `frames` frames.
     fn in_words(&self, frames: u32, cause: Option<&Share<DrawCause>>) -> String {
         let Limit { measure, most, .. } = self.limit;
