@@ -78,17 +78,17 @@ def _blending(document):
 def _idle_deformers(document):
     """Skins and morph targets that no animation moves."""
     figure = document.mesh("Villager", villager(SLATE))
-    for i, (at, turn) in enumerate((((2.4, 0, 0.8), 60), ((6.8, 0, 0.6), -30), ((-5.8, 0, 0), 20))):
+    for i, (at, turn) in enumerate((((2.4, 0, 0.8), 60), ((6.8, 0, 0.6), -30), ((-4.6, 0, -0.2), 20))):
         rig(document, f"Villager.{i + 1:03}", figure, at=at, turn=turn)
     sack = lathe([(0.3, 0), (0.38, 0.3), (0.12, 0.7), (0.18, 0.82)], 7, mix(SAND, CREAM, 0.4))
     mesh = document.mesh("Sack", sack, morph=lambda point: (point[0], point[1] * 0.7, point[2]))
-    _row(document, "Sack", lambda _: mesh, [(-10.4 + 0.8 * i, 0, -0.6) for i in range(4)])
+    _row(document, "Sack", lambda _: mesh, [(-10.4 + 0.8 * i, 0, 0.1) for i in range(4)])
 
 
 def _split_buckets(document):
     """Mirroring and sidedness that change nothing in the picture, and a path override."""
     lamp = document.mesh("Lamp post", props.lamp_post())
-    spots = [(x, 0, z) for z in (-1.6, 5) for x in (-6.2, 1.2)]
+    spots = [(x, 0, z) for z in (-0.6, 5) for x in (-6.2, 1.2)]
     _row(document, "Lamp post", lambda _: lamp, spots, lambda i: (1 - 2 * (i % 2), 1, 1))
     post = lathe([(0.16, 0), (0.13, 0.55), (0, 0.68)], 6, WHITE)
     stones = (Material("Stone", STONE), Material("Stone.001", STONE, double_sided=True))
@@ -119,17 +119,17 @@ def _waste(document):
     cottage = document.mesh("Cottage", COTTAGE.mesh())
     collider = document.mesh("UCX_Cottage", box(4.4, 2.4, 5.4, WHITE).made_of(None))
     for i, x in enumerate((-8, -2)):
-        house = document.node(f"Cottage.{i + 1:03}", cottage, (x, 0, -4), scale=0.75)
+        house = document.node(f"Cottage.{i + 1:03}", cottage, (x, 0, -3.7), scale=0.75)
         document.node(f"UCX_Cottage_{i + 1:02}", collider, parent=house)
     profile = [(0.16 * sin(180 * step / 40), 0.16 - 0.16 * cos(180 * step / 40)) for step in range(1, 40)]
-    ball = lathe(profile, 64, WHITE).lit_as(lambda point: sub(point, (0, 0.16, 0)))
+    ball = lathe(profile, 48, WHITE).lit_as(lambda point: sub(point, (0, 0.16, 0)))
     mesh = document.mesh("Sphere", ball.made_of(Material("Brass", AMBER, roughness=0.3)))
     _row(document, "Finial", lambda _: mesh, [(x, 0.6, 6.4) for x in (-11, 11)])
 
 
 def bad_export():
     document = lit_document("A badly exported scene")
-    document.camera("Camera", (3, 12, 23), (0, 0, 1), 40)
+    document.camera("Camera", (2, 14, 24), (0, -0.4, 1), 40)
     add_stage(document, plinth(24, 14, "market yard", top=SAND), 16)
     for fault in (_copies, _colours, _blending, _idle_deformers, _split_buckets, _clutter, _waste):
         fault(document)

@@ -1,6 +1,7 @@
 """The lessons on paths, instancing, landscape and invalidation."""
 
 import math
+from random import Random
 
 import buildings
 import plants
@@ -13,7 +14,6 @@ from palette import (
     AMBER,
     CREAM,
     DEEPS,
-    GRASS,
     IRON,
     LAVENDER,
     LEAF,
@@ -47,8 +47,7 @@ def _windmill(document, at, scale):
 
 def three_paths():
     document = lit_document("The three paths")
-    document.camera("Front", (0, 15, 35), (0, 0.5, 0), 45)
-    document.camera("Side", (-24, 12, 25), (-2, 0.5, 0), 45)
+    document.camera("Front", (0, 11.5, 28), (0, 1.2, 0), 40)
     labels = {-9: "cached", 0: "per-view", 9: "dynamic"}
     add_stage(document, join(plinth(8, 11, label, 0.75).moved(x) for x, label in labels.items()), 17)
 
@@ -78,23 +77,25 @@ def three_paths():
 def instancing():
     """Four barrels a plinth. Each plinth has its own colour, so that none merges with another's."""
     document = lit_document("What breaks instancing")
-    document.camera("Front", (0, 13.5, 15.5), (0, -0.6, 0.6), 40)
+    document.camera("Front", (0, 12.5, 15.5), (0, -0.6, 0.6), 40)
     shape = props.barrel(WHITE, mix(IRON, WHITE, 0.25))
 
-    def barrel(name, colour, mesh={}, **look):
-        return document.mesh(name, shape.made_of(Material(name, colour, **look)), **mesh)
+    def barrel(name, colour, own_copy=False, morph=None, **look):
+        return document.mesh(name, shape.made_of(Material(name, colour, **look)), own_copy, morph)
+
+    def dent(point):
+        return (point[0] * 1.3, point[1] * 0.6, point[2] * 1.3)
 
     one_sided = barrel("One-sided", LAVENDER)
-    dented = {"morph": lambda point: (point[0] * 1.3, point[1] * 0.6, point[2] * 1.3)}
     groups = {
         "moved": [barrel("Green", LEAF)] * 4,
         "renamed": [barrel(name, TEAL) for name in ("Teal", "Teal.001", "Sea green", "Lagoon")],
         "mirrored": [barrel("Ochre", OCHRE)] * 4,
         "two-sided": [one_sided, barrel("Two-sided", LAVENDER, double_sided=True)] * 2,
         "tinted": [barrel(*tint) for tint in (("Red", RED), ("Rust", RUST), ("Amber", AMBER), ("Cream", CREAM))],
-        "copied": [barrel("Slate", SLATE, {"own_copy": True}) for _ in range(4)],
+        "copied": [barrel("Slate", SLATE, own_copy=True) for _ in range(4)],
         "blended": [barrel("Frosted", SHALLOWS, alpha=0.55, alpha_mode="BLEND")] * 4,
-        "morphing": [barrel("Rose", ROSE, dented)] * 4,
+        "morphing": [barrel("Rose", ROSE, morph=dent)] * 4,
     }
     plinths = []
     for place, (label, meshes) in enumerate(groups.items()):
@@ -115,27 +116,35 @@ def instancing():
 
 def landscape():
     document = lit_document("Desktop and mobile landscape")
-    document.camera("Over the bay", (-52, 34, 88), (0, 2, 0), 45)
-    document.camera("On the shore", (46, 9, 44), (0, 9, -4), 55)
+    document.camera("Over the bay", (-72, 84, 108), (0, 0, 0), 50)
+    document.camera("Off the shore", (14, 15, 76), (-4, 8, 0), 55)
 
     def height(x, z):
-        inland = smoothstep(62, 4, math.hypot(x, z) + 13 * noise(x, z, 26, 1) * smoothstep(66, 40, math.hypot(x, z)))
-        ridges = 1 - abs(noise(x, z, 24, 2)) - 0.3 * abs(noise(x, z, 9, 3))
-        return -2.5 + 9 * inland**0.7 + 21 * inland**2.2 * (0.35 + 0.65 * ridges)
+        out = math.hypot(x, z)
+        inland = smoothstep(63, 0, out + 22 * noise(x, z, 21, 5) * smoothstep(64, 40, out) * smoothstep(0, 30, out))
+        ridges = 1 - abs(noise(x, z, 19, 2)) - 0.35 * abs(noise(x, z, 7, 3))
+        return -2.5 + 7 * inland**0.7 + 21 * inland**3 * (0.3 + 0.7 * ridges)
 
     terrain = Terrain(128, 8, 16, height)
 
     def colour(x, z):
-        y = terrain.height(x, z) + 0.5 * noise(x, z, 4, 4)
-        green = mix(mix(MEADOW, GRASS, smoothstep(1, 4, y)), MOSS, smoothstep(5, 13, y))
-        stony = mix(green, ROCK, smoothstep(0.85, 1.1, terrain.slope(x, z) + smoothstep(12, 20, y)))
-        return mix(mix(SAND, stony, smoothstep(0.9, 1.5, y)), SNOW, smoothstep(20, 21.5, y))
+        """In bands of height, as on a map, so that any slide of the surface would show."""
+        y = terrain.height(x, z)
+        band = mix(MEADOW, MOSS, min(1, y // 1.5 / 7))
+        stony = mix(band, ROCK, smoothstep(0.95, 1.05, terrain.slope(x, z) * 0.7 + smoothstep(8, 18, y)))
+        return SAND if y < 0.9 else SNOW if y + 1.5 * noise(x, z, 3, 4) > 18 else stony
 
-    terrain.wash(256, colour)
+    terrain.wash(512, colour)
     terrain.add_to(document, "Island", subsections=True)
-    sea = lathe([(radius, 0) for radius in (400, 90, 70, 56, 44, 0)], 32, WHITE, caps=False).made_of(WATER)
-    sea = sea.painted(lambda point: mix(SHALLOWS, DEEPS, smoothstep(44, 72, math.hypot(*point))))
+    sea = lathe([(92, -3), *((radius, 0) for radius in (92, 70, 56, 44, 0))], 48, WHITE, caps=False).made_of(WATER)
+    sea = sea.painted(lambda point: mix(SHALLOWS, DEEPS, smoothstep(36, 72, math.hypot(*point))))
     document.node("Sea", document.mesh("Sea", sea), cast_shadow=False)
+
+    random = Random(1)
+    spots = (terrain.on(random.uniform(-55, 55), random.uniform(-55, 55)) for _ in range(900))
+    wooded = [(x, y, z) for x, y, z in spots if 1.4 < y < 8 and noise(x, z, 13, 6) > 0]
+    pines = document.node("Pine trees", document.mesh("Pine", plants.pine(lod=1)))
+    document.instances(pines, [(at, random.uniform(0, 360), random.uniform(0.35, 0.6)) for at in wooded])
     return document
 
 

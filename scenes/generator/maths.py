@@ -2,6 +2,7 @@
 
 import math
 from functools import cache, reduce
+from itertools import pairwise
 from random import Random
 
 X, Y, Z = (1, 0, 0), (0, 1, 0), (0, 0, 1)
@@ -101,7 +102,7 @@ def length(line):
 def spaced(line, steps):
     """`steps` + 1 points at equal distances along a line, from end to end."""
     step, ahead, points = length(line) / steps, 0, []
-    for a, b in zip(line, line[1:]):
+    for a, b in pairwise(line):
         span = math.dist(a, b)
         while ahead < span:
             points.append(mix(a, b, ahead / span))

@@ -19,8 +19,8 @@ def shade(colour, factor):
 
 WHITE, CREAM, OCHRE, ROSE = map(rgb, ("ffffff", "f1e4c8", "e9c27c", "e2ab92"))
 TERRACOTTA, SLATE, TEAL, RED = map(rgb, ("c45f3c", "56708a", "37837f", "c2433a"))
-TIMBER, WOOD, STRAW, IRON = map(rgb, ("5f4230", "a0744a", "e2bb5c", "3f434c"))
-STONE, ROCK, SNOW, HAZE = map(rgb, ("aaa294", "8a8a90", "f2f5fa", "8ea6c4"))
+TIMBER, WOOD, STRAW, IRON = map(rgb, ("6b4a34", "a0744a", "e2bb5c", "3f434c"))
+STONE, ROCK, SNOW, HAZE = map(rgb, ("b3a690", "8a8a90", "f2f5fa", "8ea6c4"))
 GRASS, MEADOW, MOSS, PINE = map(rgb, ("74a04a", "a0b655", "4f7d45", "33694f"))
 LEAF, AMBER, RUST, LAVENDER = map(rgb, ("78a844", "e5aa3a", "d4712f", "9482c4"))
 SAND, SOIL, SHALLOWS, DEEPS = map(rgb, ("d4bb8a", "7d5a3e", "6cc2b6", "25738f"))

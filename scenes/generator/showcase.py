@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import pairwise
 from random import Random
 
 import buildings
@@ -12,7 +13,7 @@ from buildings import COTTAGE, FARMHOUSE, TOWNHOUSE
 from effects import Effects
 from figures import villager, walker
 from gltf import Document
-from maths import add, around, heading, length, mix, noise, rotate, rotation, smoothstep, spaced, sub
+from maths import add, around, heading, length, mix, noise, rotate, rotation, smoothstep, spaced, sub, times, unit
 from mesh import lathe, lump
 from palette import (
     AMBER,
@@ -41,21 +42,27 @@ HOUSES = [
     (COTTAGE, -0.5, -6.5, -25, True), (FARMHOUSE, -24.5, 9, 125, True), (COTTAGE, -3, 11, -110, False),
     (COTTAGE, -19.5, -21, 80, False), (FARMHOUSE, -5.5, -23, -80, False), (TOWNHOUSE, -35, -4.5, 10, False),
     (COTTAGE, -35, 10, 170, False), (COTTAGE, -29, -16, 40, True), (TOWNHOUSE, -17, -32, 75, False),
-    (COTTAGE, -18, 16, 100, False), (FARMHOUSE, 48, -20, -30, True),
+    (COTTAGE, -18, 16, 100, False), (FARMHOUSE, 48, -20, -15, True),
 ]  # fmt: skip
 # Each player's eye and target, as x, height above the valley's floor and z, and the vertical angle.
 PLAYERS = [
-    ((-10, 15, 52), (8, 4, -4), 42),
-    ((-6.5, 3.2, 6), (-17, 2.6, -5), 55),
-    ((17, 3.6, 14), (33, 8, -18), 50),
-    ((40, 3.6, 40), (8, 2, 20), 46),
+    ((-3, 15, 62), (5, 4.6, -4), 46),
+    ((-5.6, 3.3, 6.2), (-17, 3.1, -5), 56),
+    ((15, 5, 17.5), (30, 7, -18), 48),
+    ((39.5, 3.8, 39.5), (8, 1.6, 15), 48),
 ]
 # Trees that frame the pictures: x, z and scale.
 SET_TREES = {
-    "Oak": [(-12.5, -18, 1.1), (2, -15, 1.2), (-28, 19, 1.3), (18, -7, 0.9), (39, 24, 1.2)],
-    "Maple": [(2.5, 16.5, 0.9), (-27, -10, 1.1), (25, 46, 1.1), (44, -30, 1.2)],
-    "Birch": [(-24, 30, 1.1), (15, -20, 1.1), (27, 21, 0.8)],
+    "Oak": [(-12.5, -18, 1.1), (2, -15, 1.2), (-28, 19, 1.3), (18, -9, 0.9), (42, 23, 1.2)],
+    "Maple": [(-24, 27, 1.1), (-27, -10, 1.1), (21, 47, 1.0), (44, -30, 1.2)],
+    "Birch": [(-27, 36, 1.1), (15, -20, 1.1), (36, 20.5, 0.9)],
 }
+
+
+def _is_clear_of_cameras(x, z, metres):
+    """Whether a spot is off the first `metres` of every player's line of sight."""
+    sights = ((eye[::2], unit(sub(target, eye)[::2])) for eye, target, _ in PLAYERS)
+    return all(math.dist((x, z), add(eye, times(ahead, metres * 0.4))) > metres * 0.6 for eye, ahead in sights)
 
 
 class Showcase:
@@ -66,7 +73,7 @@ class Showcase:
         self.random = Random(1)
         self.names = Counter()
         # Circles, as x, z and radius, in which nothing more may grow.
-        self.taken = [(*SQUARE, 8), (*CAMP, 4), *((x, z, 1.5) for x, z in valley.lane_spots())]
+        self.taken = [(*SQUARE, 8), (*CAMP, 3.4), *((x, z, 1.5) for x, z in valley.lane_spots())]
 
     def place(self, name, mesh, x, z, turn=0, *, parent, radius=0, above=0, **settings):
         """Stands a node on the ground, numbered as Blender would, with a patch of shade at its foot."""
@@ -116,7 +123,7 @@ class Showcase:
             self.document.camera(
                 f"Player {number}", add(eye, (0, FLOOR, 0)), add(target, (0, FLOOR, 0)), degrees, group
             )
-        self.document.sun((-0.42, 0.6, 0.68), SUNLIGHT, 3.2)
+        self.document.sun((0.38, 0.56, 0.74), SUNLIGHT, 3.3)
 
     def village(self):
         document, group = self.document, self.document.node("Village")
@@ -129,7 +136,7 @@ class Showcase:
             if smokes:
                 top = add(self.terrain.on(x, z), rotate(rotation(turn), kind.chimney_top()))
                 self.effects.smoke(f"{kind.name} smoke", top, group)
-        (forge,) = self.repeat("Forge", buildings.forge(), [(-19.5, 3.2, 95)], group, radius=3.4)
+        (forge,) = self.repeat("Forge", buildings.forge(), [(-20, 3.4, 95)], group, radius=3.4)
         self.effects.sparks("Forge sparks", buildings.FORGE_HEARTH, forge)
         self.effects.smoke("Forge smoke", buildings.FORGE_FLUE, forge)
         document.node(
@@ -141,16 +148,16 @@ class Showcase:
         self.repeat("Lamp post", props.lamp_post(), lamps, group)
         barrels = [(-17.8, -5.2), (-18.5, -4.4), (-5.2, -3.4), (-17, 6.4), (-4, -8.2), (-13.6, 22.4), (-0.8, 29)]
         self.repeat("Barrel", props.barrel(), barrels, group)
-        crates = [(-13.2, -6.8, 10), (-9.6, -6, 40), (-16.2, 7, 25), (-12.6, 23, 5), (32.6, -19.6, 30), (35.6, 30, 0)]
+        crates = [(-13.2, -6.8, 10), (-9.6, -6, 40), (-16.2, 7, 25), (-12.6, 23, 5), (32.6, -19.6, 30), (36.4, 29.4, 0)]
         self.repeat("Crate", props.crate(), crates, group)
         rings = [(radius / 10, round(radius * 0.98)) for radius in range(15, 56, 6)]
         spots = [add(SQUARE, around(360 * (i + radius) / n, radius)[::2]) for radius, n in rings for i in range(n)]
-        cobble = lathe([(0.31, -0.02), (0.25, 0.04)], 5, mix(STONE, CREAM, 0.25))[1:]
+        cobble = lathe([(0.31, -0.02), (0.25, 0.04)], 5, mix(STONE, CREAM, 0.35))[1:]
         self.scatter("Cobbles", cobble, spots, group, (0.85, 1.1), cast_shadow=False)
 
     def farm(self):
         document, group = self.document, self.document.node("Farm")
-        (mill,) = self.repeat("Windmill", buildings.windmill(), [(*MILL, -25)], group, radius=5)
+        (mill,) = self.repeat("Windmill", buildings.windmill(), [(*MILL, -14)], group, radius=5)
         sails = document.node(
             "Windmill sails", document.mesh("Sails", buildings.sails()), buildings.WINDMILL_HUB, parent=mill
         )
@@ -167,17 +174,19 @@ class Showcase:
         fences = []
         for line in ([(-18, 34), (-9, 33.4), (-2.4, 33)], [(23, 4.6), (36, 4.4)], [(28.4, -3), (27.6, -7.4)]):
             posts = spaced(line, round(length(line) / props.FENCE_LENGTH))
-            fences += [(*a, heading(*sub(b, a))) for a, b in zip(posts, posts[1:])]
+            fences += [(*a, heading(*sub(b, a))) for a, b in pairwise(posts)]
         self.repeat("Fence", props.fence(), fences, group)
         wheat = [spot for field in valley.WHEAT for spot in field.rows(0.4)]
         self.scatter(
             "Wheat", plants.tuft(shade(STRAW, 0.85), shade(STRAW, 1.12), 0.95, 5), wheat, group, cast_shadow=False
         )
-        ball = lump(Random(1), WHITE).scaled(0.42).moved(y=0.2)
+        ball = lump(Random(1), WHITE).scaled(0.4).moved(y=0.2)
         lavender = ball.painted(lambda point: mix(MOSS, LAVENDER, smoothstep(-0.1, 0.3, point[1])))
-        self.scatter("Lavender", lavender, valley.LAVENDER_FIELD.rows(0.65), group)
+        lavender += plants.tuft(LAVENDER, shade(LAVENDER, 1.25), 0.45).scaled(1.3, 1).moved(y=0.4)
+        self.scatter("Lavender", lavender.scaled(0.9), valley.LAVENDER_FIELD.rows(0.7), group)
+        cabbages = valley.KITCHEN_GARDEN.rows(0.8) + valley.CABBAGE_FIELD.rows(0.9)
         cabbage = ball.scaled(0.7).painted(lambda point: mix(MOSS, LEAF, smoothstep(0, 0.3, point[1])))
-        self.scatter("Cabbages", cabbage, valley.KITCHEN_GARDEN.rows(0.8), group, cast_shadow=False)
+        self.scatter("Cabbages", cabbage, cabbages, group, cast_shadow=False)
 
     def waterside(self):
         document, group = self.document, self.document.node("Waterside")
@@ -187,8 +196,8 @@ class Showcase:
         (fire,) = self.repeat("Campfire", props.fire_pit(), [CAMP], group)
         self.effects.flames("Campfire flames", (0, 0.35, 0), fire)
         self.effects.sparks("Campfire sparks", (0, 0.5, 0), fire)
-        self.repeat("Tent", props.tent(OCHRE), [(34.5, 27.5, -10), (30.5, 39, 150)], group, radius=2.2)
-        self.repeat("Log", props.log(), [(30.6, 32.4, 80), (35.2, 34.2, 60)], group)
+        self.repeat("Tent", props.tent(mix(CREAM, OCHRE, 0.4)), [(34, 27, 10)], group, radius=2.2)
+        self.repeat("Log", props.log(), [(30.6, 32.4, 80), (33, 35.6, 10)], group)
 
     def people(self):
         group = self.document.node("Villagers")
@@ -210,9 +219,8 @@ class Showcase:
         document, terrain, group = self.document, self.terrain, self.document.node("Woods and meadows")
 
         def wooded(x, z, start):
-            is_in_the_way = any(math.hypot(x - eye[0], z - eye[2]) < 13 for eye, _, _ in PLAYERS)
             out = math.hypot(x - 6, z) + 12 * noise(x, z, 17, 20)
-            return 0 if is_in_the_way else smoothstep(start, start + 14, out)
+            return smoothstep(start, start + 14, out) * _is_clear_of_cameras(x, z, 26)
 
         def wood(name, tree, spots):
             node = self.scatter(name, tree(0), spots, group, (0.75, 1.35))
@@ -224,7 +232,7 @@ class Showcase:
         for name, colour, count in (("Oak", LEAF, 50), ("Maple", RUST, 18), ("Birch", AMBER, 30)):
             spots = self.open_spots(count, 68, lambda x, z: wooded(x, z, 38), room=2.2)
             wood(f"{name} trees", lambda lod: plants.broadleaf(colour, lod), SET_TREES[name] + spots)
-        wood("Pine trees", plants.pine, self.open_spots(620, 90, lambda x, z: wooded(x, z, 50), room=1.25))
+        wood("Pine trees", plants.pine, self.open_spots(560, 92, lambda x, z: wooded(x, z, 50), room=1.25))
 
         def by_water(x, z):
             return smoothstep(2.2, 1.2, valley.from_water(x, z)) * (abs(z - BRIDGE[1]) > 3)
@@ -236,11 +244,12 @@ class Showcase:
             group,
             (0.3, 1.1),
         )
-        self.scatter("Bushes", plants.bush(mix(LEAF, MOSS, 0.5)), self.open_spots(90, 52, lambda x, z: 1, 0.6), group)
+        bushes = self.open_spots(80, 52, lambda x, z: _is_clear_of_cameras(x, z, 18), 0.6)
+        self.scatter("Bushes", plants.bush(mix(LEAF, MOSS, 0.5)), bushes, group, (0.6, 1.1))
         small = {"cast_shadow": False}
         self.scatter("Reeds", plants.tuft(MOSS, LEAF, 1.1, 5), self.open_spots(260, 50, by_water), group, **small)
         self.scatter(
-            "Grass", plants.tuft(), self.open_spots(1700, 52, lambda x, z: 0.4 + noise(x, z, 5, 21)), group, **small
+            "Grass", plants.tuft(), self.open_spots(2200, 54, lambda x, z: 0.4 + noise(x, z, 5, 21)), group, **small
         )
         for name, colour, seed in (("Daisies", WHITE, 22), ("Poppies", RED, 23)):
             spots = self.open_spots(220, 50, lambda x, z: noise(x, z, 6, seed) - 0.35)

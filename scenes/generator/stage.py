@@ -7,6 +7,7 @@ from mesh import lathe, loft, polygon
 from palette import CREAM, GRASS, HAZE, IRON, MEADOW, SUNLIGHT, WHITE
 
 _PLINTH_HEIGHT = 1.5
+_LAWN = mix(GRASS, MEADOW, 0.4)
 
 
 def lit_document(name):
@@ -15,7 +16,7 @@ def lit_document(name):
     return document
 
 
-def plinth(width, depth, label, letters=0.6, top=mix(GRASS, MEADOW, 0.4), height=_PLINTH_HEIGHT):
+def plinth(width, depth, label, letters=0.6, top=_LAWN, height=_PLINTH_HEIGHT):
     """Its top is at height 0, and its label slopes along its front."""
 
     def rim(y, out=0):

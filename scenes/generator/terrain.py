@@ -1,13 +1,14 @@
 """A square of ground: its heights, a canvas to paint its colours on, and its landscape node."""
 
 import math
+from itertools import pairwise
 
 from maths import length, mix, smoothstep, spaced
 from mesh import join, polygon
 from palette import WHITE, Material
 from png import colour_image, height_image
 
-_STAND_IN_QUADS = 32
+_STAND_IN_QUADS = 24
 
 
 class Terrain:
@@ -41,8 +42,8 @@ class Terrain:
         marks = [(i / samples - 0.5) * self.metres for i in range(samples + 1)]
         shares = [(i + 0.5) / coarseness for i in range(coarseness)]
         coarse = ([colour_at(x, z) for x in marks] for z in marks)
-        wide = [[mix(a, b, share) for a, b in zip(row, row[1:]) for share in shares] for row in coarse]
-        self._canvas = [[mix(a, b, t) for a, b in zip(near, far)] for near, far in zip(wide, wide[1:]) for t in shares]
+        wide = [[mix(a, b, share) for a, b in pairwise(row) for share in shares] for row in coarse]
+        self._canvas = [[mix(a, b, t) for a, b in zip(near, far)] for near, far in pairwise(wide) for t in shares]
 
     def paint(self, centre, reach, brush):
         """Within `reach` of `centre`, `brush(x, z)` gives a colour and how far it covers what is there."""

@@ -1,6 +1,7 @@
 """The showcase's land: its shape, its colours, its river and the mountains round it. North is -Z, and water is at 0."""
 
 import math
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -12,7 +13,6 @@ from palette import (
     GRASS,
     HAZE,
     LAVENDER,
-    LEAF,
     MEADOW,
     MOSS,
     PINE,
@@ -71,7 +71,8 @@ ROW_METRES = 1.2
 WHEAT = [Field(41, -5, 15, 13, 20, STRAW, shade(STRAW, 0.85)), Field(24, -12, 9, 13, -12, STRAW, shade(STRAW, 0.85))]
 LAVENDER_FIELD = Field(30, 12.5, 12, 11, 80, shade(LAVENDER, 0.85), mix(SOIL, SAND, 0.5))
 KITCHEN_GARDEN = Field(-7.5, 27.5, 6, 7, 15, SOIL, shade(SOIL, 1.15))
-FIELDS = [*WHEAT, LAVENDER_FIELD, KITCHEN_GARDEN, Field(47, 12, 13, 13, -8, LEAF, SOIL)]
+CABBAGE_FIELD = Field(44, 12, 10, 11, -8, SOIL, shade(SOIL, 1.15))
+FIELDS = [*WHEAT, LAVENDER_FIELD, KITCHEN_GARDEN, CABBAGE_FIELD]
 LANES = [
     rounded(corners)
     for corners in (
@@ -83,7 +84,7 @@ LANES = [
 
 
 def river_x(z):
-    return 10 + 5 * cos((z - 2) * 5.5) - 5 + 0.1 * (z - 2) + 7 * smoothstep(8, 34, z)
+    return 5 + 5 * cos((z - 2) * 5.5) + 0.1 * (z - 2) + 7 * smoothstep(8, 34, z)
 
 
 def from_water(x, z):
@@ -96,7 +97,7 @@ def from_water(x, z):
 
 def _height(x, z):
     out = math.hypot(x - 4, z * 0.9) + 8 * noise(x, z, 30, 2)
-    hills = smoothstep(40, 100, out) * (19 + 7 * noise(x, z, 24, 3) + 2 * noise(x, z, 9, 4))
+    hills = smoothstep(40, 100, out) * (14 + 7 * noise(x, z, 24, 3) + 2 * noise(x, z, 9, 4))
     knoll = 6.5 * smoothstep(25, 3, math.dist((x, z), MILL))
     swell = 0.5 * (1 + noise(x, z, 13, 5)) * smoothstep(22, 36, math.dist((x, z), (-6, 6)))
     bank = from_water(x, z)
@@ -105,7 +106,7 @@ def _height(x, z):
 
 
 def land():
-    terrain = Terrain(192, 16, 16, _height)
+    terrain = Terrain(192, 8, 16, _height)
 
     def colour(x, z):
         height = terrain.height(x, z)
@@ -124,8 +125,8 @@ def land():
     for line in LANES:
         terrain.stroke(line, 1.8, lane)
     terrain.blot(SQUARE, 8.2, SAND, softness=0.06)
-    terrain.blot(SQUARE, 5.6, shade(STONE, 0.85), softness=0.06)
-    terrain.blot(CAMP, 3.6, mix(SAND, SOIL, 0.3), softness=0.25)
+    terrain.blot(SQUARE, 5.6, shade(mix(STONE, SAND, 0.4), 0.85), softness=0.06)
+    terrain.blot(CAMP, 3.6, mix(SAND, SOIL, 0.15), softness=0.12)
     terrain.blot(MILL, 5, SAND, softness=0.15)
     return terrain
 
@@ -151,23 +152,25 @@ def water(terrain):
 
 
 def mountains():
-    """A faceted ring that hides the landscape's edge. Distance is painted on as a blue haze."""
+    """A faceted ring of peaks that hides the landscape's edge. Distance is painted on as a blue haze."""
     random, spokes, faces = Random(12), 84, Mesh()
-    profile = [(84, 0), (95, 0.36), (106, 0.46), (118, 0.62), (130, 0.82), (142, 1), (156, 0.65), (176, 0)]
+    heights = (66, 47, 58, 42, 54, 62, 44, 52, 40, 48, 43, 57, 46, 68, 50, 56)
+    peaks = [around(22.5 * i + random.uniform(-6, 6), random.uniform(148, 172), y) for i, y in enumerate(heights)]
+    radii = (86, 95, 104, 114, 124, 134, 144, 154, 164, 176, 192, 212)
 
     def point(ring, spoke):
-        radius, share = profile[ring]
-        x, _, z = around(360 * (spoke + ring / 2 + random.uniform(-0.3, 0.3)) / spokes, radius + random.uniform(-3, 3))
-        crest = 74 - 46 * abs(noise(x, z, 42, 13)) + 9 * noise(x, z, 15, 14) - z / 14
-        rise = smoothstep(0.3, 0.8, share)
-        return (x, share * (62 + (crest - 62) * rise) + random.uniform(-2, 2) * share - 2, z)
+        turn = 360 * (spoke + ring / 2 + random.uniform(-0.3, 0.3)) / spokes
+        x, _, z = around(turn, radii[ring] + random.uniform(-2.5, 2.5))
+        cone = max(top * (1.12 - math.hypot(x - a, z - b) / 62) for a, top, b in peaks)
+        y = max(cone - 7 * abs(noise(x, z, 17, 13)), 17 + 5 * noise(x, z, 26, 14)) + random.uniform(-1.5, 1.5)
+        return (x, y if 0 < ring < len(radii) - 1 else -2, z)
 
-    rings = [[point(ring, spoke) for spoke in range(spokes)] for ring in range(len(profile))]
-    for inner, outer in zip(rings, rings[1:]):
+    rings = [[point(ring, spoke) for spoke in range(spokes)] for ring in range(len(radii))]
+    for inner, outer in pairwise(rings):
         for i in range(spokes):
             for corners in ((inner[i - 1], outer[i - 1], inner[i]), (inner[i], outer[i - 1], outer[i])):
                 x, y, z = mean(corners)
-                y += random.uniform(-4, 4)
-                colour = SNOW if y > 52 else ROCK if y > 29 else mix(PINE, MOSS, 0.6)
-                faces += polygon(corners, mix(colour, HAZE, 0.45 * smoothstep(85, 135, math.hypot(x, z)) * (y <= 52)))
+                y += random.uniform(-3, 3)
+                bare = mix(ROCK if y > 25 else mix(PINE, MOSS, 0.5), HAZE, 0.55 * smoothstep(85, 160, math.hypot(x, z)))
+                faces += polygon(corners, SNOW if y > 42 else bare)
     return faces.mottled(random, 0.03)

@@ -36,7 +36,7 @@ pub const EXAMPLES: &[Example] = &[
         "Colour by path: all four players share the village's commands, but each rebuilds the people and the smoke."
     ),
     example!(
-        "The three paths", "three-paths.glb", views: 2,
+        "The three paths", "three-paths.glb", views: 1,
         "Add a view: the walkers, the glass and the fire are rebuilt for it, and the turning windmill is not."
     ),
     example!(

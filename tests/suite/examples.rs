@@ -87,7 +87,7 @@ fn each_plinth_of_barrels_takes_the_draws_that_its_label_explains() {
 fn the_island_is_rebuilt_only_at_the_mobile_feature_level() {
     assert_eq!(first_frame("landscape.glb", &[]).total().rebuilt, 0);
     let mobile = first_frame("landscape.glb", &[("feature-level", "mobile")]);
-    let sections = Vec::from_iter(colour_draws(&mobile, 0).into_iter().filter(|(name, _)| name != "Sea"));
+    let sections = Vec::from_iter(colour_draws(&mobile, 0).into_iter().filter(|(name, _)| name.starts_with("Island")));
     assert!(!sections.is_empty() && sections.iter().all(|(_, path)| *path == Path::PerView));
 }
 
