@@ -60,9 +60,9 @@ SET_TREES = {
 
 
 def _is_clear_of_cameras(x, z, metres):
-    """Whether a spot is off the first `metres` of every player's line of sight."""
+    """Whether a spot is neither just behind a player nor in the first `metres` ahead."""
     sights = ((eye[::2], unit(sub(target, eye)[::2])) for eye, target, _ in PLAYERS)
-    return all(math.dist((x, z), add(eye, times(ahead, metres * 0.4))) > metres * 0.6 for eye, ahead in sights)
+    return all(math.dist((x, z), add(eye, times(ahead, metres * 0.25))) > metres * 0.75 for eye, ahead in sights)
 
 
 class Showcase:

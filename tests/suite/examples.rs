@@ -56,8 +56,8 @@ fn every_example_opens_without_warnings_and_has_a_camera_for_each_view() {
 }
 
 #[test]
-fn the_examples_fit_in_three_mebibytes() {
-    assert!(EXAMPLES.iter().map(|example| example.bytes.len()).sum::<usize>() < 3 << 20);
+fn the_examples_fit_in_three_megabytes() {
+    assert!(EXAMPLES.iter().map(|example| example.bytes.len()).sum::<usize>() < 3_000_000);
 }
 
 #[test]
