@@ -33,7 +33,7 @@ from palette import (
     WHITE,
     shade,
 )
-from valley import BRIDGE, CAMP, FLOOR, MILL, SQUARE
+from valley import BRIDGE, CAMP, FLOOR, MILL, PASTURE, SQUARE
 
 SECONDS = 40
 # Each house's kind, x, z and turn, and whether its chimney smokes.
@@ -220,7 +220,8 @@ class Showcase:
 
         def wooded(x, z, start):
             out = math.hypot(x - 6, z) + 12 * noise(x, z, 17, 20)
-            return smoothstep(start, start + 14, out) * _is_clear_of_cameras(x, z, 26)
+            is_free = math.dist((x, z), PASTURE) > 15 and _is_clear_of_cameras(x, z, 26)
+            return smoothstep(start, start + 14, out) * is_free
 
         def wood(name, tree, spots):
             node = self.scatter(name, tree(0), spots, group, (0.75, 1.35))

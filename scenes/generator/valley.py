@@ -29,6 +29,7 @@ from palette import (
 from terrain import Terrain
 
 SQUARE, MILL, POND, CAMP, BRIDGE = (-13, 0), (36, -22), (13, 33), (33, 33), (10, 2)
+PASTURE = (-11, 38)
 FLOOR = 1.0
 
 
