@@ -33,7 +33,7 @@ from palette import (
     WHITE,
     shade,
 )
-from valley import BRIDGE, CAMP, FLOOR, MILL, PASTURE, SQUARE
+from valley import BRIDGE, CAMP, FLOOR, GLADES, MILL, SQUARE
 
 SECONDS = 40
 # Each house's kind, x, z and turn, and whether its chimney smokes.
@@ -193,11 +193,11 @@ class Showcase:
         document.node("River", document.mesh("River", valley.water(self.terrain)), parent=group, cast_shadow=False)
         document.node("Jetty", document.mesh("Jetty", props.jetty()), (0.4, 0.7, 31), 80, parent=group)
         document.node("Rowing boat", document.mesh("Rowing boat", props.boat()), (6.4, 0, 34.2), 60, parent=group)
-        (fire,) = self.repeat("Campfire", props.fire_pit(), [CAMP], group)
+        seats = props.log().turned(80).moved(-2.4, 0, -0.6) + props.log().turned(10).moved(z=2.6)
+        (fire,) = self.repeat("Campfire", props.fire_pit() + seats, [CAMP], group)
         self.effects.flames("Campfire flames", (0, 0.35, 0), fire)
         self.effects.sparks("Campfire sparks", (0, 0.5, 0), fire)
         self.repeat("Tent", props.tent(mix(CREAM, OCHRE, 0.4)), [(34, 27, 10)], group, radius=2.2)
-        self.repeat("Log", props.log(), [(30.6, 32.4, 80), (33, 35.6, 10)], group)
 
     def people(self):
         group = self.document.node("Villagers")
@@ -220,7 +220,7 @@ class Showcase:
 
         def wooded(x, z, start):
             out = math.hypot(x - 6, z) + 12 * noise(x, z, 17, 20)
-            is_free = math.dist((x, z), PASTURE) > 15 and _is_clear_of_cameras(x, z, 26)
+            is_free = all(math.dist((x, z), glade) > 15 for glade in GLADES) and _is_clear_of_cameras(x, z, 26)
             return smoothstep(start, start + 14, out) * is_free
 
         def wood(name, tree, spots):

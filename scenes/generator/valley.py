@@ -29,7 +29,8 @@ from palette import (
 from terrain import Terrain
 
 SQUARE, MILL, POND, CAMP, BRIDGE = (-13, 0), (36, -22), (13, 33), (33, 33), (10, 2)
-PASTURE = (-11, 38)
+# No trees grow in the pasture, or where they would shade the camp.
+GLADES = [(-11, 38), (45, 53)]
 FLOOR = 1.0
 
 
