@@ -20,6 +20,8 @@ pub mod report;
 
 pub mod gpu;
 
+pub mod ui;
+
 pub mod app;
 
 pub mod cli;

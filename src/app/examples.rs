@@ -58,6 +58,11 @@ pub const EXAMPLES: &[Example] = &[
 ];
 
 impl Example {
+    /// The window opens files by their whole paths, so none is taken for an example.
+    pub fn is_source_of(&self, asset: &Asset) -> bool {
+        asset.path.as_os_str() == self.file_name
+    }
+
     pub fn import(&self, progress: &Progress) -> Result<Asset, ImportError> {
         import::import_bytes(self.bytes, self.file_name, Limits::default(), progress)
     }

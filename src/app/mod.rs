@@ -6,11 +6,14 @@ pub mod examples;
 mod headless;
 pub mod output;
 mod render_thread;
+mod setup;
 mod snapshot;
 mod stage;
+pub mod window;
 
 pub use arrangement::{Arrangement, NoSuchPart};
 pub use headless::Clock;
 pub use render_thread::{FrameRequest, RenderThread, Rendered};
+pub use setup::Source;
 pub use snapshot::StageSnapshot;
 pub use stage::Stage;

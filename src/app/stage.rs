@@ -32,6 +32,14 @@ impl Stage {
         stage
     }
 
+    /// Whether a path names a level's file, or one of that file's buffers or textures.
+    pub fn is_made_from(&self, path: &std::path::Path) -> bool {
+        let Ok(target) = path.canonicalize() else { return false };
+        let assets = self.world.levels().map(|level| &level.asset);
+        let mut inputs = assets.flat_map(|asset| asset.dependencies.iter().chain([&asset.path]));
+        inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target))
+    }
+
     /// The views with their cameras as they are now.
     pub fn placed_views(&self) -> Vec<View> {
         let viewports = self.size.split(self.views.len());

@@ -21,7 +21,7 @@ use crate::{
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// A .gltf or .glb file; any more are streamed levels
-    #[arg(value_name = "FILE", required = true)]
+    #[arg(value_name = "FILE", required_unless_present = "setup")]
     files: Vec<PathBuf>,
     /// Prints JSON in place of a table
     #[arg(long)]

@@ -6,6 +6,7 @@ mod options;
 mod render;
 mod report;
 mod what_if;
+mod window;
 
 use std::{
     io::{self, BufWriter, Write},
@@ -38,6 +39,8 @@ Exit status: 0 done, 1 bad input or no device, 2 bad usage, 3 over budget.";
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    window: window::Arguments,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -80,7 +83,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Diff(arguments)) => diff::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments, started),
-        None => Err(Failure { status: 2, message: "a subcommand is needed".into() }),
+        None => window::run(arguments.window),
     };
     let Err(Failure { status, message }) = result else { return ExitCode::SUCCESS };
     tell("error", &message);
@@ -114,9 +117,7 @@ fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
 
 /// A picture must not replace the file that it shows, or one of that file's textures.
 fn refuse_overwriting(output: &Path, stage: &Stage) -> Result<(), Failure> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    let mut inputs = stage.world.levels().flat_map(|level| level.asset.dependencies.iter().chain([&level.asset.path]));
-    match inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+    match stage.is_made_from(output) {
         true => Err(Failure::bad_input(format!(
             "{} is part of the scene; choose another name for the picture",
             output.display()

@@ -11,7 +11,7 @@ use crate::{
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// A .gltf or .glb file; any more are streamed levels
-    #[arg(value_name = "FILE", required = true)]
+    #[arg(value_name = "FILE", required_unless_present = "setup")]
     files: Vec<PathBuf>,
     /// The picture to write
     #[arg(short, long, value_name = "OUT.png")]

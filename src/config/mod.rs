@@ -3,11 +3,13 @@
 mod camera;
 mod look;
 mod overrides;
+mod setup;
 mod switches;
 mod viewport;
 
 pub use camera::{Camera, CameraSource, FreeCamera, Lens, MAX_VIEWS, Placing, ViewSetup};
 pub use look::{Lighting, Look, Mode, Msaa, Rgb};
 pub use overrides::{Overrides, Path};
+pub use setup::{LevelSetup, ObjectSetup, Setup, SetupError};
 pub use switches::*;
 pub use viewport::{Size, Viewport};

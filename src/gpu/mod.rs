@@ -1,5 +1,6 @@
 //! All that needs a device: the GPU scene, pipelines, passes, submission and timers.
 
+mod describe;
 mod device;
 mod frame_buffers;
 mod groups;
@@ -20,6 +21,7 @@ mod submit;
 mod targets;
 mod view_uniform;
 
+pub use describe::{Described, Describer, Description};
 pub use device::{Abilities, Device, GpuError};
 pub use renderer::Renderer;
 pub use request::{DrawRef, Picture, PictureRequest};

@@ -26,6 +26,42 @@ pub(super) enum PipelineKey {
     Screen(Screen, Msaa),
 }
 
+/// What of the device decides how a logical pipeline is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Resolver {
+    pages: Pages,
+    most_textures: usize,
+    has_lines: bool,
+}
+
+impl Resolver {
+    /// The pipelines that draw a command, one after the other.
+    pub fn resolve(&self, mut pipeline: PipelineId, purpose: Purpose, msaa: Msaa) -> SmallVec<[PipelineKey; 2]> {
+        pipeline.slots = pipeline.slots.iter().take(self.most_textures).collect();
+        let key = |purpose, cull| PipelineKey::Mesh {
+            variant: MeshVariant { pipeline, purpose, pages: self.pages },
+            cull,
+            msaa,
+        };
+        let is_solid = pipeline.topology == Topology::Triangles;
+        let cull = (is_solid && !pipeline.flags.contains(PipelineFlags::DOUBLE_SIDED)).then_some(wgpu::Face::Back);
+        let has_far_side = is_solid
+            && cull.is_none()
+            && pipeline.flags.contains(PipelineFlags::BLENDED)
+            && !pipeline.flags.contains(PipelineFlags::SPRITES);
+        match purpose {
+            Purpose::Color(scenery) if scenery.mode == Mode::Wireframe && is_solid && self.has_lines => {
+                [key(purpose, cull), key(Purpose::Edges, cull)].into()
+            }
+            // The far side of a blended shell goes first, so that the near side blends over it.
+            Purpose::Color(_) if has_far_side => {
+                [wgpu::Face::Front, wgpu::Face::Back].map(|cull| key(purpose, Some(cull))).into()
+            }
+            _ => smallvec::smallvec![key(purpose, cull)],
+        }
+    }
+}
+
 /// What compiling needs, so that any thread can do it.
 #[derive(Debug)]
 struct Compiler {
@@ -61,31 +97,13 @@ impl Pipelines {
         &self.compiler.shaders
     }
 
-    /// The pipelines that draw a command, one after the other.
-    pub fn resolve(&self, mut pipeline: PipelineId, purpose: Purpose, msaa: Msaa) -> SmallVec<[PipelineKey; 2]> {
-        pipeline.slots = pipeline.slots.iter().take(self.layouts().most_textures()).collect();
-        let key = |purpose, cull| PipelineKey::Mesh {
-            variant: MeshVariant { pipeline, purpose, pages: self.layouts().pages },
-            cull,
-            msaa,
-        };
-        let is_solid = pipeline.topology == Topology::Triangles;
-        let cull = (is_solid && !pipeline.flags.contains(PipelineFlags::DOUBLE_SIDED)).then_some(wgpu::Face::Back);
-        let has_far_side = is_solid
-            && cull.is_none()
-            && pipeline.flags.contains(PipelineFlags::BLENDED)
-            && !pipeline.flags.contains(PipelineFlags::SPRITES);
+    pub fn resolver(&self) -> Resolver {
         let has_lines = self.compiler.gpu.features.contains(wgpu::Features::POLYGON_MODE_LINE);
-        match purpose {
-            Purpose::Color(scenery) if scenery.mode == Mode::Wireframe && is_solid && has_lines => {
-                [key(purpose, cull), key(Purpose::Edges, cull)].into()
-            }
-            // The far side of a blended shell goes first, so that the near side blends over it.
-            Purpose::Color(_) if has_far_side => {
-                [wgpu::Face::Front, wgpu::Face::Back].map(|cull| key(purpose, Some(cull))).into()
-            }
-            _ => smallvec::smallvec![key(purpose, cull)],
-        }
+        Resolver { pages: self.layouts().pages, most_textures: self.layouts().most_textures(), has_lines }
+    }
+
+    pub fn resolve(&self, pipeline: PipelineId, purpose: Purpose, msaa: Msaa) -> SmallVec<[PipelineKey; 2]> {
+        self.resolver().resolve(pipeline, purpose, msaa)
     }
 
     /// Compiles, in parallel, those of `keys` that are not ready.

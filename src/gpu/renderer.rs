@@ -175,8 +175,17 @@ impl Renderer {
                 "this adapter cannot draw the edges of triangles, so the wireframe mode shows only their faces".into(),
             );
         }
+        let describer =
+            super::Describer { style, resolver: pipelines.resolver(), shaders: pipelines.shaders().clone() };
         Ok((
-            Picture { texture: self.targets.pictures[0].view.clone(), size: request.size, picked, pixels: None, notes },
+            Picture {
+                texture: self.targets.pictures[0].view.clone(),
+                size: request.size,
+                picked,
+                pixels: None,
+                notes,
+                describer,
+            },
             submission,
         ))
     }

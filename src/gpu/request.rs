@@ -45,4 +45,5 @@ pub struct Picture {
     pub pixels: Option<image::RgbaImage>,
     /// What this adapter made it scale down or leave out, each said once.
     pub notes: Vec<String>,
+    pub describer: super::Describer,
 }

@@ -120,7 +120,7 @@ impl Collector<'_> {
                 _ => sort_key::opaque(&command, self.context.switches.depth_prepass),
             };
             let source = Source::Rebuilt(self.list.rebuilt.len() as u32);
-            self.list.rebuilt.push(Rebuilt { command, geometry, batch, reasons });
+            self.list.rebuilt.push(Rebuilt { command, geometry, batch, reasons, sort_key: key });
             self.push(key, BucketId::NONE, Draw { source, ..draw });
         }
     }

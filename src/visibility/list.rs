@@ -46,6 +46,7 @@ pub struct Rebuilt {
     pub geometry: GeometryId,
     pub batch: BatchId,
     pub reasons: Reasons,
+    pub sort_key: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -95,6 +95,11 @@ impl World {
         }
     }
 
+    /// Makes the edits so far part of the world as it starts.
+    pub fn forget_history(&mut self) {
+        self.history = History::default();
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.history.undo.is_empty()
     }
@@ -115,16 +120,25 @@ impl World {
 
     /// Adds a copy of an object, `offset` away, as an edit. The copy follows the same node.
     pub fn duplicate(&mut self, original: ObjectId, offset: DVec3) -> Option<ObjectId> {
-        let (level, object) = self.object(original)?;
-        let (level, mut state, object) = (level.id, level.state_of(object), object.clone());
-        let id = ObjectId(self.object_ids.take(1).start);
-        let level = self.levels[level].as_mut()?;
-        level.objects.push(LevelObject { id, ..object });
-        level.edits.insert(id, ObjectState { deleted: true, ..state.clone() });
-        level.find_followers();
-        state.adjustment.translation += offset;
-        self.edit(Edit::Object(id, ObjectState { deleted: false, ..state }));
-        Some(id)
+        self.duplicate_all(&[original], offset).pop()
+    }
+
+    /// Like [`Self::duplicate`], as one edit.
+    pub fn duplicate_all(&mut self, originals: &[ObjectId], offset: DVec3) -> Vec<ObjectId> {
+        let copy = |original: &ObjectId| {
+            let (level, object) = self.object(*original)?;
+            let (level, mut state, object) = (level.id, level.state_of(object), object.clone());
+            let id = ObjectId(self.object_ids.take(1).start);
+            let level = self.levels[level].as_mut()?;
+            level.objects.push(LevelObject { id, ..object });
+            level.edits.insert(id, ObjectState { deleted: true, ..state.clone() });
+            state.adjustment.translation += offset;
+            Some((id, Edit::Object(id, ObjectState { deleted: false, ..state })))
+        };
+        let (copies, edits) = originals.iter().filter_map(copy).unzip();
+        self.levels.iter_mut().flatten().for_each(super::Level::find_followers);
+        self.edit(Edit::Group(edits));
+        copies
     }
 
     /// Ids are handed out again, so the history must not outlive the level that it names.

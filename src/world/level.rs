@@ -188,6 +188,11 @@ impl Level {
         if self.edits.is_empty() { None } else { self.edits.get(&object.id) }
     }
 
+    /// The objects that have ever been edited, in no order.
+    pub fn edited(&self) -> impl Iterator<Item = (&LevelObject, &ObjectState)> {
+        self.edits.iter().filter_map(|(id, state)| Some((&self.objects[self.index_of(*id)?], state)))
+    }
+
     /// What the user has made of an object, or else what the file says.
     pub fn state_of(&self, object: &LevelObject) -> ObjectState {
         self.edit_of(object).cloned().unwrap_or_else(|| ObjectState {

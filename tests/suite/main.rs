@@ -4,4 +4,5 @@ mod advice;
 mod examples;
 mod gltf;
 mod import;
+mod ui;
 mod why;
