@@ -50,7 +50,7 @@ fn direct_light(surface: Surface, toward_light: vec3f) -> vec3f {
 #else
     let lobe = ggx(surface.roughness, n_l, n_v, n_h);
 #endif
-    let diffuse = surface.diffuse * ((1.0 - surface.transmission) / PI) * (1.0 - fresnel(vec3f(0.04 * surface.f90), surface.f90, v_h).x);
+    let diffuse = surface.diffuse * ((1.0 - surface.transmission) / PI) * (1.0 - mix(surface.gloss.x, surface.gloss.y, grazing(v_h)));
     var sheen_light = 0.0;
     var clearcoat_light = vec3f(0.0);
 #if SHEEN
@@ -85,6 +85,19 @@ fn transmitted(in: Varyings, surface: Surface) -> vec3f {
 }
 #endif
 
+#if TEXTURE_OCCLUSION
+// Lagarde's fit: a smooth surface seen head on reflects out of its crevice.
+fn specular_occlusion(open: f32, n_v: f32, roughness: f32) -> f32 {
+    return saturate(pow(n_v + open, exp2(-16.0 * roughness - 1.0)) - 1.0 + open);
+}
+
+// What hides the sky has the surface's own colour and passes light on, so a pale crevice darkens less. This sums
+// the bounces; the cap keeps a white one from vanishing.
+fn bounced(open: f32, albedo: vec3f) -> vec3f {
+    return open / (1.0 - min(albedo, vec3f(0.78)) * (1.0 - open));
+}
+#endif
+
 // The sky light, with multiple scattering after Fdez-Agüera.
 fn indirect_light(in: Varyings, surface: Surface) -> vec3f {
     let n_v = facing(surface.normal, surface);
@@ -98,7 +111,11 @@ fn indirect_light(in: Varyings, surface: Surface) -> vec3f {
     let average = f0 + (surface.f90 - f0) / 21.0;
     let lost = 1.0 - shares.x - shares.y;
     let multiple = single * average * lost / (1.0 - average * lost);
+#if IRIDESCENCE
     let absorbed = surface.diffuse * (1.0 - largest(single + multiple));
+#else
+    let absorbed = surface.diffuse * (1.0 - dot(surface.gloss, shares.xy));
+#endif
 
     var mirror_normal = surface.normal;
 #if ANISOTROPY
@@ -108,13 +125,13 @@ fn indirect_light(in: Varyings, surface: Surface) -> vec3f {
 #endif
     // A rough lobe leans from the mirror direction towards the normal.
     let lobe = mix(reflect(-surface.toward_eye, mirror_normal), mirror_normal, surface.roughness * surface.roughness);
-    let ambient = sky_toward(surface.normal, 1.0) * surface.occlusion;
-    var specular_occlusion = 1.0;
+    let open_sky = sky_toward(surface.normal, 1.0);
+    var light = sky_toward(lobe, surface.roughness) * single + open_sky * multiple;
+    var ambient = open_sky;
 #if TEXTURE_OCCLUSION
-    // Lagarde's fit: a smooth surface seen head on reflects out of its crevice.
-    specular_occlusion = saturate(pow(n_v + surface.occlusion, exp2(-16.0 * surface.roughness - 1.0)) - 1.0 + surface.occlusion);
+    light *= bounced(specular_occlusion(surface.occlusion, n_v, surface.roughness), f0);
+    ambient *= bounced(surface.occlusion, surface.diffuse);
 #endif
-    var light = sky_toward(lobe, surface.roughness) * single * specular_occlusion + ambient * multiple;
 #if TRANSMISSION
     light += absorbed * mix(ambient, transmitted(in, surface) / view.exposure, surface.transmission);
 #else
@@ -124,12 +141,15 @@ fn indirect_light(in: Varyings, surface: Surface) -> vec3f {
     var sheen_light = vec3f(0.0);
     var clearcoat_light = vec3f(0.0);
 #if SHEEN
-    sheen_light = ambient * albedos(n_v, surface.sheen_roughness).b;
+    sheen_light = open_sky * surface.occlusion * albedos(n_v, surface.sheen_roughness).b;
 #endif
 #if CLEARCOAT
     let coat = albedos(facing(surface.clearcoat_normal, surface), surface.clearcoat_roughness);
     let mirrored = reflect(-surface.toward_eye, surface.clearcoat_normal);
-    clearcoat_light = sky_toward(mirrored, surface.clearcoat_roughness) * (0.04 * coat.x + coat.y) * surface.occlusion;
+    clearcoat_light = sky_toward(mirrored, surface.clearcoat_roughness) * (0.04 * coat.x + coat.y);
+#if TEXTURE_OCCLUSION
+    clearcoat_light *= specular_occlusion(surface.occlusion, facing(surface.clearcoat_normal, surface), surface.clearcoat_roughness);
+#endif
 #endif
     return layered(surface, light + surface.emissive, sheen_light, clearcoat_light);
 }

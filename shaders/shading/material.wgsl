@@ -13,15 +13,38 @@ fn both_uvs(in: Varyings) -> vec4f {
 #endif
 }
 
-// The UVs of a material's `index`th texture.
-fn slot_uv(in: Varyings, index: u32) -> vec2f {
+// Where a texture is read, and how that changes from one pixel to the next.
+struct Lookup {
+    uv: vec2f,
+    along_x: vec2f,
+    along_y: vec2f,
+}
+
+// For a material's `index`th texture. The slopes are taken before the transform, because on some drivers
+// the pixels just outside a triangle, which derivatives compare with, read zeros from buffers.
+fn slot_lookup(in: Varyings, index: u32) -> Lookup {
     let uvs = both_uvs(in);
 #if UV_TRANSFORMS
-    let matrix = data(in.material + FACTOR_WORDS + 2u * index);
+    let turn = data(in.material + FACTOR_WORDS + 2u * index);
     let shift = data(in.material + FACTOR_WORDS + 2u * index + 1u);
-    return mat2x2f(matrix.xy, matrix.zw) * select(uvs.xy, uvs.zw, shift.z > 0.5) + shift.xy;
+    let matrix = mat2x2f(turn.xy, turn.zw);
+    let is_second = shift.z > 0.5;
+    return Lookup(matrix * uv_set(uvs, is_second) + shift.xy, matrix * uv_set(dpdx(uvs), is_second), matrix * uv_set(dpdy(uvs), is_second));
 #else
-    return uvs.xy;
+    return Lookup(uvs.xy, dpdx(uvs.xy), dpdy(uvs.xy));
+#endif
+}
+
+fn uv_set(uvs: vec4f, is_second: bool) -> vec2f {
+    return select(uvs.xy, uvs.zw, is_second);
+}
+
+fn slot_texel(image: texture_2d<f32>, filtering: sampler, in: Varyings, index: u32) -> vec4f {
+#if UV_TRANSFORMS
+    let lookup = slot_lookup(in, index);
+    return textureSampleGrad(image, filtering, lookup.uv, lookup.along_x, lookup.along_y);
+#else
+    return textureSample(image, filtering, both_uvs(in).xy);
 #endif
 }
 

@@ -10,6 +10,8 @@ struct Surface {
     // Reflectance head on, and at a grazing angle.
     f0: vec3f,
     f90: f32,
+    // The same two for the non-metal alone. What it reflects never reaches `diffuse`.
+    gloss: vec2f,
     roughness: f32,
     occlusion: f32,
     emissive: vec3f,
@@ -45,9 +47,9 @@ fn tangent_frame(in: Varyings, is_front: bool) -> mat3x3f {
     let tangent = unit(in.tangent.xyz) * side;
     return mat3x3f(tangent, unit(cross(normal, tangent)) * in.tangent.w * side, normal);
 #else
-    let uv = uv_normal(in);
-    let du = vec2f(dpdx(uv.x), dpdy(uv.x));
-    let dv = vec2f(dpdx(uv.y), dpdy(uv.y));
+    let lookup = slot_lookup(in, FRAMING_TEXTURE);
+    let du = vec2f(lookup.along_x.x, lookup.along_y.x);
+    let dv = vec2f(lookup.along_x.y, lookup.along_y.y);
     let orientation = sign(du.x * dv.y - du.y * dv.x) * side;
     let along_u = along_x * dv.y - along_y * dv.x;
     // V runs down the image, and a normal map's green points up it.
@@ -79,6 +81,7 @@ fn plain_surface(in: Varyings, frame: mat3x3f, color: vec3f) -> Surface {
     surface.diffuse = color;
     surface.f0 = vec3f(0.04);
     surface.f90 = 1.0;
+    surface.gloss = vec2f(0.04, 1.0);
     surface.roughness = 0.8;
     surface.occlusion = 1.0;
 #if TEXTURE_OCCLUSION
@@ -92,7 +95,8 @@ fn material_surface(in: Varyings, frame: mat3x3f, color: vec3f) -> Surface {
 #if SPECULAR_GLOSSINESS
     let texel = texture_specular_glossiness(in);
     surface.f0 = factor_specular_color(in) * texel.rgb;
-    surface.diffuse = color * (1.0 - largest(surface.f0));
+    surface.gloss.x = largest(surface.f0);
+    surface.diffuse = color * (1.0 - surface.gloss.x);
     surface.roughness = 1.0 - factor_glossiness(in) * texel.a;
 #else
     let texel = texture_metallic_roughness(in);
@@ -101,6 +105,7 @@ fn material_surface(in: Varyings, frame: mat3x3f, color: vec3f) -> Surface {
     let specular = factor_specular(in) * texture_specular(in).a;
     let tint = factor_specular_color(in) * texture_specular_color(in).rgb;
     surface.f0 = min(reflectance(factor_ior(in), 1.0) * tint, vec3f(1.0)) * specular;
+    surface.gloss = vec2f(largest(surface.f0), specular);
     surface.f90 = mix(specular, 1.0, metallic);
 #endif
     surface.f0 = mix(surface.f0, color, metallic);

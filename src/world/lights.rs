@@ -65,7 +65,8 @@ impl Lights {
         let brightest = suns.min_by(|(_, a), (_, b)| b.power.max_element().total_cmp(&a.power.max_element()));
         let sun = match brightest {
             Some((index, _)) => others.remove(index),
-            None => PlacedLight::sun(Vec3::new(-0.25, 0.75, 0.6), Vec3::new(1.0, 0.96, 0.9) * SUN_LUX * 0.85),
+            // As warm as the sky is cool, so that white stays white in the two together.
+            None => PlacedLight::sun(Vec3::new(-0.25, 0.75, 0.6), Vec3::new(0.93, 0.85, 0.69) * SUN_LUX),
         };
         others.retain(|light| light.power != Vec3::ZERO);
         Self { sun, others }

@@ -33,7 +33,7 @@ impl Panorama {
         const WIDTH: u32 = 256;
         const HEIGHT: u32 = 192;
         let [zenith, horizon, cloud, ground] =
-            [[0.2, 0.34, 0.64], [0.62, 0.68, 0.76], [0.8, 0.8, 0.82], [0.16, 0.155, 0.15]].map(Vec3::from);
+            [[0.23, 0.36, 0.61], [0.64, 0.69, 0.75], [0.8, 0.8, 0.82], [0.16, 0.155, 0.15]].map(Vec3::from);
         let columns = Vec::from_iter((0..WIDTH).map(|x| Vec2::from_angle((x as f32 + 0.5) / WIDTH as f32 * TAU)));
         let rows = Vec::from_iter((0..HEIGHT).map(|y| Vec2::from_angle((y as f32 + 0.5) / HEIGHT as f32 * PI)));
         Self::from_fn(WIDTH, HEIGHT, |x, y| {

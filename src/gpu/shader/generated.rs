@@ -63,13 +63,12 @@ pub fn material(slots: Slots) -> String {
         if let Some(index) = index_of(slot) {
             wgsl += &format!("@group(2) @binding({}) var {slot}_image: texture_2d<f32>;\n", 2 * index);
             wgsl += &format!("@group(2) @binding({}) var {slot}_sampler: sampler;\n", 2 * index + 1);
-            texel = format!("textureSample({slot}_image, {slot}_sampler, slot_uv(in, {index}u))");
+            texel = format!("slot_texel({slot}_image, {slot}_sampler, in, {index}u)");
         }
         wgsl += &format!("fn texture_{slot}(in: Varyings) -> vec4f {{ return {texel}; }}\n");
     }
-    // A mesh without tangents takes them from these UVs.
+    // A mesh without tangents takes them from this texture's UVs.
     let framing =
         [Slot::Normal, Slot::ClearcoatNormal, Slot::Anisotropy, Slot::BaseColor].into_iter().find_map(index_of);
-    let uv = framing.map_or("both_uvs(in).xy".into(), |index| format!("slot_uv(in, {index}u)"));
-    wgsl + &format!("fn uv_normal(in: Varyings) -> vec2f {{ return {uv}; }}\n")
+    wgsl + &format!("const FRAMING_TEXTURE: u32 = {}u;\n", framing.unwrap_or(0))
 }
