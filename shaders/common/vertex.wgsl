@@ -97,6 +97,11 @@ fn stored_vertex(input: VertexInput, object: u32) -> Vertex {
     return vertex;
 }
 
+// What turns normals: the inverse transpose but for the determinant. It exists for a flattened mesh too.
+fn cofactors(rows: Transform) -> mat3x3f {
+    return mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+}
+
 // This instance's word of the view's stream.
 fn streamed(input: VertexInput, record: u32) -> u32 {
     return stream[draws[record].first + (input.instance & ((1u << RECORD_SHIFT) - 1u))];
@@ -132,9 +137,7 @@ fn vertex_main(input: VertexInput) -> Varyings {
     out.position = position;
 #endif
 #if SMOOTH
-    // The cofactors are the inverse transpose but for the determinant, and exist for a flattened mesh too.
-    let cofactors = mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
-    out.normal = unit(vertex.normal * cofactors) * handedness;
+    out.normal = unit(vertex.normal * cofactors(rows)) * handedness;
 #endif
 #if FRAMED
     out.tangent = vec4f(unit(vec4f(vertex.tangent.xyz, 0.0) * rows), vertex.tangent.w * handedness);

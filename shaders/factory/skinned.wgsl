@@ -28,7 +28,8 @@ fn place(input: VertexInput, record: u32) -> Vertex {
     skin += blend_joints(bound.y, input.joints_1, input.weights_1);
 #endif
     vertex.position = vec4f(vertex.position, 1.0) * skin;
-    vertex.normal = vec4f(vertex.normal, 0.0) * skin;
+    let turn = cofactors(skin);
+    vertex.normal = vertex.normal * turn * select(1.0, -1.0, dot(turn[0], skin[0].xyz) < 0.0);
     vertex.tangent = vec4f(vec4f(vertex.tangent.xyz, 0.0) * skin, vertex.tangent.w);
 #endif
     return vertex;

@@ -26,3 +26,5 @@ pub use device::{Abilities, Device, GpuError};
 pub use renderer::Renderer;
 pub use request::{DrawRef, Picture, PictureRequest};
 pub use shader::{ShaderError, Shaders};
+pub use submit::DrawRecord;
+pub use view_uniform::ViewUniform;

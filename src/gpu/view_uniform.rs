@@ -14,7 +14,7 @@ use crate::{
 /// See `shaders/common/view.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct ViewUniform {
+pub struct ViewUniform {
     pub clip_from_relative: Mat4,
     pub cell: IVec3,
     pub exposure: f32,

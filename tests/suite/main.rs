@@ -4,5 +4,7 @@ mod advice;
 mod examples;
 mod gltf;
 mod import;
+mod picture;
+mod shaders;
 mod ui;
 mod why;

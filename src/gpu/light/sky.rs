@@ -22,7 +22,11 @@ impl SkyLight {
     pub fn new(gpu: &Device, sky: &Sky) -> Self {
         match sky {
             Sky::Procedural => Self::of(gpu, Panorama::clear_day(), 64, 16),
-            Sky::Image(image) => Self::of(gpu, Panorama::of_image(image), 256, 128),
+            Sky::Image(image) => {
+                // Four faces go round the horizon, so a larger cube would hold no more.
+                let side = (image.pixels.width() / 4).next_power_of_two().clamp(1 << (LEVELS - 1), 256);
+                Self::of(gpu, Panorama::of_image(image), side, 64)
+            }
         }
     }
 

@@ -1,0 +1,77 @@
+//! The shaders, without a device.
+
+use std::mem::offset_of;
+
+use drawscope::gpu::{DrawRecord, Shaders, ViewUniform, shader::Variant};
+use wgpu::naga;
+
+#[test]
+fn every_variant_compiles() {
+    let shaders = Shaders::default();
+    for variant in Variant::covering_set() {
+        let (module, _) = shaders.compile(&variant).unwrap_or_else(|error| panic!("{error}\nin {variant:?}"));
+        assert!(!module.entry_points.is_empty(), "{variant:?}");
+    }
+}
+
+#[test]
+fn the_covering_set_takes_in_every_line() {
+    let shaders = Shaders::default();
+    let sources = Vec::from_iter(Variant::covering_set().iter().map(|variant| shaders.source(variant)));
+    let covered = std::collections::HashSet::<&str>::from_iter(sources.iter().flat_map(|source| source.lines()));
+    let list = |folder: std::path::PathBuf| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut missed = Vec::new();
+    for file in list(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders").into()).flat_map(list) {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let lines = text.lines().zip(1..).filter(|(line, _)| !line.starts_with('#') && !covered.contains(line));
+        missed.extend(lines.map(|(_, number)| format!("{}:{number}", file.display())));
+    }
+    assert_eq!(missed, [""; 0]);
+}
+
+/// The size of a struct of the shaders, and the offset of each member.
+fn layout_of(name: &str) -> (usize, Vec<(String, usize)>) {
+    let shaders = Shaders::default();
+    let declares = |variant: &Variant| shaders.source(variant).contains(&format!("struct {name} {{"));
+    let (module, _) = shaders.compile(&Variant::covering_set().into_iter().find(declares).unwrap()).unwrap();
+    let (_, found) = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some(name)).unwrap();
+    let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is no struct") };
+    (*span as usize, members.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize)).collect())
+}
+
+macro_rules! layout {
+    ($type:ty: $($field:ident)+) => {
+        (size_of::<$type>(), vec![$((stringify!($field).to_owned(), offset_of!($type, $field))),+])
+    };
+}
+
+#[test]
+fn shared_structs_have_one_layout() {
+    assert_eq!(layout_of("DrawRecord"), layout!(DrawRecord: first material object look factory));
+    assert_eq!(
+        layout_of("View"),
+        layout!(ViewUniform:
+            clip_from_relative cell exposure offset fog_density right lamps up lamp_groups back perspective viewport
+            toward_sun last_sky_level sun_power first_shadow_layer sun_right slope sun_up shadow_texel_uv depth_plane
+            cascade_far cascade_scale cascade_shift lamp_slicing
+        )
+    );
+    // It is written as eight words.
+    let finish = [("background", 0), ("selection", 16), ("ramp", 32)].map(|(name, offset)| (name.into(), offset));
+    assert_eq!(layout_of("Finish"), (8 * 16, finish.into()));
+}
+
+#[test]
+fn a_broken_file_is_named_with_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("factory")).unwrap();
+    let good = include_str!("../../shaders/factory/local.wgsl");
+    // Lines that are switched off still count.
+    let place = format!("factory/local.wgsl:{}: ", good.lines().count() + 4);
+    for (line, complaint) in [("fn broken( {}", "expected"), ("fn broken() -> f32 { return nothing; }", "nothing")] {
+        let text = format!("{good}#if NEVER\nnonsense\n#endif\n{line}\n");
+        std::fs::write(folder.path().join("factory/local.wgsl"), text).unwrap();
+        let error = Shaders::from_folder(folder.path()).unwrap_err().to_string();
+        assert!(error.starts_with(&place) && error.contains(complaint), "{error}");
+    }
+}
