@@ -36,6 +36,10 @@ struct View {
     cascade_shift: array<vec4f, 4>,
     // A depth's slice is log2(depth) × x + y.
     lamp_slicing: vec4f,
+    // Its first occlusion task, how many it has, how far the late arguments lie after the early, and its number.
+    occlusion_tasks: vec4u,
+    // Where its bits of the last frame and of this one start, and whether pixels have several samples.
+    occlusion_bits: vec4u,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

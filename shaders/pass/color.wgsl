@@ -54,5 +54,5 @@ fn fragment_main(in: Varyings, @builtin(front_facing) is_front: bool) -> @locati
 #endif
 
     cut_out(in, base.a);
-    return vec4f(color * alpha, alpha);
+    return vec4f(stored(color) * alpha, alpha);
 }

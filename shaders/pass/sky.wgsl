@@ -13,5 +13,5 @@ fn fragment_main(in: Screen) -> @location(0) vec4f {
     let from_sun = 1.0 - dot(direction, view.toward_sun);
     light += view.sun_power * (0.1 * exp2(-from_sun * 120.0) + 6.0 * (1.0 - smoothstep(6e-5, 1.2e-4, from_sun)));
 #endif
-    return vec4f(min(light * view.exposure, vec3f(6e4)), 1.0);
+    return vec4f(stored(min(light * view.exposure, vec3f(6e4))), 1.0);
 }

@@ -12,18 +12,6 @@ struct Finish {
 @group(0) @binding(1) var linear_picture: texture_2d<f32>;
 @group(0) @binding(2) var selection_mask: texture_2d<f32>;
 
-// Khronos PBR Neutral.
-fn tone_mapped(light: vec3f) -> vec3f {
-    let least = min(light.r, min(light.g, light.b));
-    let color = light - select(0.04, least - 6.25 * least * least, least < 0.08);
-    let peak = max(color.r, max(color.g, color.b));
-    if peak < 0.76 {
-        return color;
-    }
-    let new_peak = 1.0 - 0.24 * 0.24 / (peak - 0.52);
-    return mix(vec3f(new_peak), color * (new_peak / peak), 1.0 / (0.15 * (peak - new_peak) + 1.0));
-}
-
 fn srgb(linear: vec3f) -> vec3f {
     return select(1.055 * pow(max(linear, vec3f(0.0)), vec3f(1.0 / 2.4)) - 0.055, linear * 12.92, linear < vec3f(0.0031308));
 }

@@ -8,6 +8,7 @@ use wgpu::BufferUsages;
 use super::{
     Device, GpuError, PictureRequest,
     light::{SkyLight, list_lamps},
+    occlusion::Occlusion,
     record::{SLOTS_PER_VIEW, Style, first_shadow_layer},
     selection::PICK_SIDE,
     store::GrowingBuffer,
@@ -65,6 +66,7 @@ impl FrameBuffers {
         request: &PictureRequest,
         lights: &Lights,
         style: &Style,
+        occlusion: &Occlusion,
     ) -> Result<(), GpuError> {
         let mut put = |slot: u32, bytes: &[u8]| {
             self.uniform_bytes[(slot * ViewUniform::STRIDE) as usize..][..bytes.len()].copy_from_slice(bytes)
@@ -78,6 +80,7 @@ impl FrameBuffers {
                 shadow_texel_uv: 1.0 / frame.tables.switches.shadow_size.get() as f32,
                 ..ViewUniform::new(lists, &request.look, &lights.sun)
             };
+            occlusion.describe(view, style.msaa, &mut uniform);
             if style.scenery.lamps {
                 list_lamps(&lights.others, &lists.view, &mut uniform, &mut self.lamp_words);
             }

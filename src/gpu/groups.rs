@@ -1,4 +1,4 @@
-//! The frame's three bind groups, each made again only when something in it is replaced.
+//! The frame's bind groups, each made again only when something in it is replaced.
 
 use wgpu::BindingResource;
 
@@ -7,6 +7,7 @@ use super::{
     frame_buffers::FrameBuffers,
     light::{SkyLight, albedo_table},
     resident::Resident,
+    store::GrowingBuffer,
     targets::Targets,
     view_uniform::ViewUniform,
 };
@@ -60,7 +61,7 @@ pub(super) struct Groups {
     pub smooth_sampler: wgpu::Sampler,
     shadow_sampler: wgpu::Sampler,
     albedo_table: wgpu::TextureView,
-    kept: [KeptGroup; 3],
+    kept: [KeptGroup; 4],
 }
 
 impl Groups {
@@ -87,21 +88,24 @@ impl Groups {
         }
     }
 
-    /// The scene's, the lighting's and the tone mapping's.
+    /// The scene's, the scene's with `survivors` for its stream, the lighting's and the tone mapping's.
     pub fn current(
         &mut self,
         gpu: &Device,
         resident: &Resident,
         sky: &SkyLight,
         buffers: &FrameBuffers,
+        survivors: &GrowingBuffer,
         targets: &Targets,
-    ) -> [wgpu::BindGroup; 3] {
+    ) -> [wgpu::BindGroup; 4] {
         let (layouts, texture) =
             (resident.pipelines.layouts(), |view: &wgpu::TextureView| Bound::Texture(view.clone()));
-        let storage =
-            [&buffers.records, &buffers.stream].into_iter().chain(&resident.objects.pages).chain(&resident.data.pages);
-        let view = Bound::Uniform(buffers.uniforms.clone(), 0, size_of::<ViewUniform>());
-        let scene = [view].into_iter().chain(storage.map(|growing| Bound::Buffer(growing.buffer.clone()))).collect();
+        let scene = |stream| {
+            let storage =
+                [&buffers.records, stream].into_iter().chain(&resident.objects.pages).chain(&resident.data.pages);
+            let view = Bound::Uniform(buffers.uniforms.clone(), 0, size_of::<ViewUniform>());
+            [view].into_iter().chain(storage.map(|growing| Bound::Buffer(growing.buffer.clone()))).collect()
+        };
         let lighting = vec![
             Bound::Sampler(self.smooth_sampler.clone()),
             texture(&sky.cube),
@@ -116,7 +120,8 @@ impl Groups {
             Bound::Uniform(buffers.uniforms.clone(), FrameBuffers::FINISH_OFFSET, ViewUniform::STRIDE as usize);
         let tonemap = vec![finish, texture(&targets.linear.view), texture(&targets.mask.view)];
         [
-            self.kept[0].of(gpu, "scene", &layouts.scene, scene),
+            self.kept[0].of(gpu, "scene", &layouts.scene, scene(&buffers.stream)),
+            self.kept[3].of(gpu, "unoccluded scene", &layouts.scene, scene(survivors)),
             self.kept[1].of(gpu, "lighting", &layouts.lighting, lighting),
             self.kept[2].of(gpu, "tone mapping", &layouts.tonemap, tonemap),
         ]

@@ -5,7 +5,12 @@ use wgpu::{
     TextureViewDimension,
 };
 
-use super::{Device, shader::Pages, view_uniform::ViewUniform};
+use super::{
+    Device,
+    occlusion::PYRAMID_FORMAT,
+    shader::{Pages, PyramidSource},
+    view_uniform::ViewUniform,
+};
 use crate::import::Slot;
 
 /// The scene's group has the view, the draw records and the stream, and then the pages of the GPU scene.
@@ -23,6 +28,12 @@ pub(super) struct Layouts {
     pub tonemap: BindGroupLayout,
     pub downsample: BindGroupLayout,
     pub scatter: BindGroupLayout,
+    pub occlusion: BindGroupLayout,
+    pub compact: BindGroupLayout,
+    /// Whether the device has what occlusion culling needs.
+    pub can_cull: bool,
+    /// From one sample a texel, and from several.
+    pyramid: [BindGroupLayout; 2],
 }
 
 fn buffer(ty: BufferBindingType) -> BindingType {
@@ -56,8 +67,12 @@ impl Layouts {
 
         let min_binding_size = wgpu::BufferSize::new(size_of::<ViewUniform>() as u64);
         let view = BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset: true, min_binding_size };
-        let mut scene = vec![(view, ShaderStages::VERTEX_FRAGMENT)];
-        scene.extend((0..2 + pages.objects).map(|_| (storage(true), ShaderStages::VERTEX)));
+        // Culling reads the stream and the objects, besides four buffers of its own.
+        let can_cull = gpu.features.contains(wgpu::Features::INDIRECT_FIRST_INSTANCE)
+            && pages.objects + 5 <= gpu.limits.max_storage_buffers_per_shader_stage;
+        let culling = if can_cull { ShaderStages::COMPUTE } else { ShaderStages::NONE };
+        let mut scene = vec![(view, ShaderStages::VERTEX_FRAGMENT | culling), (storage(true), ShaderStages::VERTEX)];
+        scene.extend((0..1 + pages.objects).map(|_| (storage(true), ShaderStages::VERTEX | culling)));
         scene.extend((0..pages.data).map(|_| (storage(true), ShaderStages::VERTEX_FRAGMENT)));
 
         let (cube, shadows) = (
@@ -74,6 +89,16 @@ impl Layouts {
             storage(true),
             image,
         ];
+        let depths = |multisampled| BindingType::Texture {
+            sample_type: TextureSampleType::Float { filterable: false },
+            view_dimension: TextureViewDimension::D2,
+            multisampled,
+        };
+        let level = BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::WriteOnly,
+            format: PYRAMID_FORMAT,
+            view_dimension: TextureViewDimension::D2,
+        };
         let most_textures = (gpu.limits.max_sampled_textures_per_shader_stage - LIGHTING_TEXTURES)
             .min(gpu.limits.max_samplers_per_shader_stage - 2)
             .min(<Slot as strum::VariantArray>::VARIANTS.len() as u32);
@@ -91,7 +116,20 @@ impl Layouts {
             ),
             downsample: layout("downsample", ShaderStages::FRAGMENT, &[sampler, image]),
             scatter: layout("scatter", ShaderStages::COMPUTE, &[storage(true), storage(false)]),
+            occlusion: layout(
+                "occlusion",
+                ShaderStages::COMPUTE,
+                &[storage(true), storage(false), storage(false), storage(false), depths(false)],
+            ),
+            compact: layout("compaction", ShaderStages::COMPUTE, &[true, true, false, false].map(storage)),
+            can_cull,
+            pyramid: [false, true]
+                .map(|multisampled| layout("depth pyramid", ShaderStages::COMPUTE, &[depths(multisampled), level])),
         }
+    }
+
+    pub fn pyramid(&self, source: PyramidSource) -> &BindGroupLayout {
+        &self.pyramid[usize::from(source == PyramidSource::Samples)]
     }
 
     pub fn most_textures(&self) -> usize {

@@ -1,4 +1,4 @@
-//! Reads the GPU's own figures back without waiting for it: timestamps by pass.
+//! Reads the GPU's own figures back without waiting for it: timestamps by pass, and what occlusion culling removed.
 
 use std::{
     collections::VecDeque,
@@ -11,7 +11,10 @@ use std::{
 
 use wgpu::BufferUsages;
 
-use super::Device;
+use super::{
+    Device,
+    occlusion::{COUNTER_BYTES, Occlusion},
+};
 use crate::{
     draw::{Pass, PerPass},
     report::GpuFigures,
@@ -30,7 +33,8 @@ pub(super) enum Account {
 #[derive(Debug)]
 struct Reading {
     frame: u64,
-    views: usize,
+    /// By view, whether occlusion culling ran.
+    culled: Vec<bool>,
     accounts: Vec<Account>,
     buffer: wgpu::Buffer,
     is_mapped: Arc<AtomicBool>,
@@ -82,21 +86,30 @@ impl Meter {
         })
     }
 
+    pub fn compute_writes(&self, span: Option<u32>) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+        let wgpu::RenderPassTimestampWrites { query_set, beginning_of_pass_write_index, end_of_pass_write_index } =
+            self.writes(span)?;
+        Some(wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index, end_of_pass_write_index })
+    }
+
     /// Ends a frame: its figures start on their way back when `encoder` is submitted.
-    pub fn resolve(&mut self, gpu: &Device, encoder: &mut wgpu::CommandEncoder, frame: u64, views: usize) {
-        let Some(queries) = self.queries.as_ref().filter(|_| !self.accounts.is_empty()) else { return };
-        let buffer = self
-            .spare
-            .pop()
-            .unwrap_or_else(|| gpu.buffer("figures", TIMESTAMP_BYTES, BufferUsages::MAP_READ | BufferUsages::COPY_DST));
-        encoder.resolve_query_set(queries, 0..2 * self.accounts.len() as u32, &self.resolved, 0);
-        encoder.copy_buffer_to_buffer(&self.resolved, 0, &buffer, 0, None);
+    pub fn resolve(&mut self, gpu: &Device, encoder: &mut wgpu::CommandEncoder, frame: u64, occlusion: &Occlusion) {
+        let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
+        let buffer = self.spare.pop().unwrap_or_else(|| gpu.buffer("figures", TIMESTAMP_BYTES + COUNTER_BYTES, usage));
+        if let Some(queries) = self.queries.as_ref().filter(|_| !self.accounts.is_empty()) {
+            encoder.resolve_query_set(queries, 0..2 * self.accounts.len() as u32, &self.resolved, 0);
+            encoder.copy_buffer_to_buffer(&self.resolved, 0, &buffer, 0, TIMESTAMP_BYTES);
+        }
+        if occlusion.is_running() {
+            encoder.copy_buffer_to_buffer(&occlusion.seen.buffer, 0, &buffer, TIMESTAMP_BYTES, COUNTER_BYTES);
+        }
+        let culled = occlusion.plans.iter().map(Option::is_some).collect();
         let is_mapped = Arc::<AtomicBool>::default();
         let done = is_mapped.clone();
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |_| done.store(true, Ordering::Release));
         self.pending.push_back(Reading {
             frame,
-            views,
+            culled,
             accounts: std::mem::take(&mut self.accounts),
             buffer,
             is_mapped,
@@ -119,8 +132,14 @@ impl Meter {
 
 impl Reading {
     fn figures(&self, bytes: &[u8], nanoseconds_per_tick: f32) -> GpuFigures {
+        let timed_views = if self.accounts.is_empty() { 0 } else { self.culled.len() };
         let mut figures =
-            GpuFigures { frame: self.frame, views: vec![PerPass::default(); self.views], ..GpuFigures::default() };
+            GpuFigures { frame: self.frame, views: vec![PerPass::default(); timed_views], ..GpuFigures::default() };
+        for (culled, counters) in self.culled.iter().zip(bytes[TIMESTAMP_BYTES as usize..].chunks(8)) {
+            let [instances, saving]: [u32; 2] = bytemuck::pod_read_unaligned(counters);
+            figures.occluded.push(culled.then_some(instances));
+            figures.occlusion_savings.push(if *culled { saving.into() } else { 0 });
+        }
         for (account, span) in self.accounts.iter().zip(bytes.chunks(16)) {
             let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(span);
             let time =

@@ -7,6 +7,7 @@ mod groups;
 mod layouts;
 mod light;
 mod meter;
+mod occlusion;
 mod pipelines;
 mod record;
 mod render_state;

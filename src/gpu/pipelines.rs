@@ -145,8 +145,15 @@ impl Pipelines {
         self.render[key].wait()
     }
 
-    pub fn kernel(&mut self, kernel: Kernel) -> wgpu::ComputePipeline {
-        self.kernels.entry(kernel).or_insert_with(|| self.compiler.compute_pipeline(kernel)).clone()
+    pub fn prepare_kernels(&mut self, kernels: impl IntoIterator<Item = Kernel>) {
+        for kernel in kernels {
+            self.kernels.entry(kernel).or_insert_with(|| self.compiler.compute_pipeline(kernel));
+        }
+    }
+
+    /// One that [`Self::prepare_kernels`] was given.
+    pub fn kernel(&self, kernel: Kernel) -> &wgpu::ComputePipeline {
+        &self.kernels[&kernel]
     }
 }
 
@@ -241,6 +248,9 @@ impl Compiler {
     fn compute_pipeline(&self, kernel: Kernel) -> wgpu::ComputePipeline {
         let groups = match kernel {
             Kernel::Scatter => vec![Some(&self.layouts.scatter)],
+            Kernel::Compact(_) => vec![Some(&self.layouts.compact)],
+            Kernel::Pyramid(source) => vec![Some(self.layouts.pyramid(source))],
+            Kernel::Occlusion(..) => vec![Some(&self.layouts.scene), Some(&self.layouts.occlusion)],
         };
         self.gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&format!("{kernel:?}")),

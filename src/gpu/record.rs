@@ -7,6 +7,7 @@ use glam::{Vec3, Vec4};
 use super::{
     Device, PictureRequest,
     meter::{Account, Meter},
+    occlusion::{Occlusion, Phase},
     pipelines::PipelineKey,
     schedule::{Step, Work},
     shader::{Purpose, Scenery, Screen},
@@ -14,7 +15,7 @@ use super::{
     targets::Targets,
 };
 use crate::{
-    config::{MAX_CASCADES, Mode, Msaa, Rgb},
+    config::{MAX_CASCADES, Mode, Msaa, Rgb, Viewport},
     draw::Pass,
     report::{Submitted, palette},
     visibility::ViewLists,
@@ -37,6 +38,10 @@ pub(super) struct Recorder<'a> {
     pub gpu: &'a Device,
     pub bindings: Bindings<'a>,
     pub lighting: &'a wgpu::BindGroup,
+    pub occlusion: &'a Occlusion,
+    /// Its own group, and the scene's with the instances that it leaves; `None` where it stands aside.
+    pub occlusion_groups: Option<[&'a wgpu::BindGroup; 2]>,
+    pub stream: &'a wgpu::Buffer,
     pub tonemap: &'a wgpu::BindGroup,
     pub smooth_sampler: &'a wgpu::Sampler,
     pub targets: &'a Targets,
@@ -65,8 +70,9 @@ impl Style {
             scenery,
             msaa: look.msaa,
             background: look.background.unwrap_or(PLAIN_BACKGROUND),
-            sky: (scenery.is_lit() && look.background.is_none()).then_some(Screen::Sky { sun_disc }),
-            outline: !request.outline.is_empty() || request.stop_after.is_some(),
+            sky: (scenery.is_lit() && look.background.is_none())
+                .then_some(Screen::Sky { sun_disc, direct: scenery.direct }),
+            outline: request.has_outline(),
         }
     }
 
@@ -83,7 +89,7 @@ impl Style {
             Work::Tonemap => {
                 Some(PipelineKey::Screen(Screen::Tonemap { mode: self.scenery.mode, outline: self.outline }, Msaa::Off))
             }
-            Work::Draws { .. } | Work::Outline => None,
+            Work::Draws { .. } | Work::Occlusion(_) | Work::Outline => None,
         }
     }
 
@@ -102,13 +108,14 @@ impl Style {
         let linear = self.background.linear();
         let least = linear.min_element();
         let color = match self.scenery.mode {
+            _ if self.scenery.direct => linear,
             // Undoes the toe of the tone curve.
             Mode::Lit | Mode::LightingOnly => linear + if least < 0.04 { (least / 6.25).sqrt() - least } else { 0.04 },
             Mode::Normal => self.background.encoded(),
             Mode::Overdraw => Vec3::ZERO,
             _ => linear,
         };
-        wgpu::Color { r: color.x.into(), g: color.y.into(), b: color.z.into(), a: 0.0 }
+        wgpu::Color { r: color.x.into(), g: color.y.into(), b: color.z.into(), a: u8::from(self.scenery.direct).into() }
     }
 }
 
@@ -118,6 +125,7 @@ impl Recorder<'_> {
         match *work {
             Work::Draws { view, list, .. } => Some(Account::View(view, self.views[view].lists[list].pass)),
             Work::Sky => Some(Account::Shared("sky")),
+            Work::Occlusion(_) => Some(Account::Shared("occlusion")),
             Work::Tonemap => Some(Account::Shared("tone mapping")),
             Work::Backdrop | Work::Outline => None,
         }
@@ -131,16 +139,36 @@ impl Recorder<'_> {
         span: Option<u32>,
     ) -> Submitted {
         let (targets, timestamps) = (self.targets, meter.writes(span));
-        let color = if self.style.msaa == Msaa::Off { &targets.linear } else { &targets.multisampled };
+        let color = match self.style.msaa {
+            _ if self.style.scenery.direct => &targets.pictures[0].slices[0],
+            Msaa::Off => &targets.linear.view,
+            Msaa::Four => &targets.multisampled.view,
+        };
         let main = Attachments {
-            color: Some((&color.view, step.clears_color.then(|| self.style.clear_color()))),
+            color: Some((color, step.clears_color.then(|| self.style.clear_color()))),
             resolve_target: step.resolves.then_some(&targets.linear.view),
             depth: Some((&targets.depth.view, step.clears_depth)),
         };
         let screen_pipeline = self.style.screen_pipeline(&step.work).map(|key| self.bindings.pipelines.get(&key));
         match (&step.work, screen_pipeline) {
-            (Work::Draws { view, list, draws }, _) => {
-                return self.draw_list(encoder, main, timestamps, (*view, *list), draws.clone());
+            (Work::Draws { view, list, draws, phase }, _) => {
+                return self.draw_list(encoder, main, timestamps, (*view, *list), draws.clone(), *phase);
+            }
+            (Work::Occlusion(phase), _) => {
+                if *phase == Phase::Early {
+                    self.occlusion.reset(encoder, self.stream);
+                }
+                let [group, _] = self.occlusion_groups.expect("culling is scheduled only where it runs");
+                let descriptor = wgpu::ComputePassDescriptor {
+                    label: Some("occlusion"),
+                    timestamp_writes: meter.compute_writes(span),
+                };
+                self.occlusion.cull(
+                    &mut encoder.begin_compute_pass(&descriptor),
+                    *phase,
+                    self.bindings.pipelines,
+                    [self.bindings.scene, group],
+                );
             }
             (Work::Sky, sky) => {
                 let mut pass = begin_pass(encoder, "sky", main, timestamps);
@@ -178,6 +206,7 @@ impl Recorder<'_> {
         timestamps: Option<wgpu::RenderPassTimestampWrites>,
         (view, list): (usize, usize),
         draws: Range<u32>,
+        phase: Option<Phase>,
     ) -> Submitted {
         let (lists, calls, slot) = (&self.views[view], &self.calls[view][list], view as u32 * SLOTS_PER_VIEW);
         let (kind, cascade) = (lists.lists[list].pass, lists.lists[list].cascade);
@@ -193,13 +222,37 @@ impl Recorder<'_> {
             Pass::Depth => (Attachments { color: None, ..main }, slot, Some(lists.view.viewport)),
             Pass::Base | Pass::Translucent => (main, slot, Some(lists.view.viewport)),
         };
+        let mut bindings = self.bindings;
+        if let (Some(phase), Some(plan), Some([_, scene])) = (phase, self.occlusion.plans[view], self.occlusion_groups)
+        {
+            bindings = Bindings {
+                scene,
+                arguments: &self.occlusion.arguments.buffer,
+                culled_from: Some(self.occlusion.first_argument(plan, phase)),
+                compacted: self
+                    .occlusion
+                    .compaction
+                    .as_ref()
+                    .map(|compaction| [&compaction.arguments.buffer, &compaction.counts.buffer]),
+                ..bindings
+            };
+        }
         let mut pass = begin_pass(encoder, kind.into(), attachments, timestamps);
-        self.bindings.set_view(&mut pass, slot, viewport);
-        if kind.gives_color() {
+        bindings.set_view(&mut pass, slot, viewport);
+        if kind == Pass::Shadow {
+            let Viewport { x, y, width, height } = lists.cascades[cascade].used_texels;
+            pass.set_scissor_rect(x, y, width, height);
+        } else if kind.gives_color() {
             pass.set_bind_group(1, self.lighting, &[]);
         }
         let (purpose, msaa) = self.style.of_pass(kind);
-        self.bindings.replay(&mut pass, calls, draws, purpose, msaa)
+        let submitted = bindings.replay(&mut pass, calls, draws, purpose, msaa);
+        // The late phase sends the same draws again, with other instances.
+        if phase == Some(Phase::Late) {
+            Submitted { api_calls: submitted.api_calls, ..Submitted::default() }
+        } else {
+            submitted
+        }
     }
 
     fn blur_backdrop(&self, encoder: &mut wgpu::CommandEncoder, downsample: &wgpu::RenderPipeline) {

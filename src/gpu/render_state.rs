@@ -18,6 +18,8 @@ pub const LINEAR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 /// sRGB values, in a format that does not decode them.
 pub const PICTURE_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+/// The same texels, for passes that draw straight to them.
+pub const DIRECT_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 pub const MASK_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 pub const PICK_FORMAT: TextureFormat = TextureFormat::R32Uint;
 
@@ -51,7 +53,11 @@ pub(super) fn of(key: PipelineKey) -> RenderState {
         primitive: Default::default(),
         depth_stencil: matches!(screen, Screen::Sky { .. }).then(|| depth(false, CompareFunction::GreaterEqual)),
         multisample: multisample(msaa),
-        target: Some(if matches!(screen, Screen::Tonemap { .. }) { PICTURE_FORMAT } else { LINEAR_FORMAT }.into()),
+        target: Some(match screen {
+            Screen::Tonemap { .. } => PICTURE_FORMAT.into(),
+            Screen::Sky { direct: true, .. } => DIRECT_FORMAT.into(),
+            Screen::Sky { .. } | Screen::Downsample => LINEAR_FORMAT.into(),
+        }),
     }
 }
 
@@ -73,6 +79,7 @@ fn of_mesh(variant: MeshVariant, cull_mode: Option<wgpu::Face>, msaa: Msaa) -> R
     };
     let format = match purpose {
         Purpose::Depth => None,
+        Purpose::Color(scenery) if scenery.direct => Some(DIRECT_FORMAT),
         Purpose::Color(_) | Purpose::Edges => Some(LINEAR_FORMAT),
         Purpose::Pick => Some(PICK_FORMAT),
         Purpose::Outline => Some(MASK_FORMAT),

@@ -7,6 +7,7 @@ use super::{
     frame_buffers::{FrameBuffers, PICK_SLOT},
     groups::Groups,
     meter::Meter,
+    occlusion::Occlusion,
     record::{Recorder, Style, first_shadow_layer},
     resident::Resident,
     schedule::{Step, Wishes, Work, schedule},
@@ -32,10 +33,12 @@ pub struct Renderer {
     targets: Targets,
     groups: Groups,
     meter: Meter,
+    occlusion: Occlusion,
+    /// Whether the scene has a translucent material, by the revision of its tables.
+    blends: Option<(u64, bool)>,
     /// At most this submission and the next are in flight.
     in_flight: Option<wgpu::SubmissionIndex>,
-    /// The last frame's time in recording, summed over threads.
-    recording_work: Duration,
+
     /// Once glass has needed the backdrop it is kept, so that glass going in and out of view allocates nothing.
     keeps_backdrop: bool,
     /// The style that all the scene's pipelines were last compiled for, where that is wanted.
@@ -63,8 +66,10 @@ impl Renderer {
             targets: Targets::new(&gpu),
             groups: Groups::new(&gpu),
             meter: Meter::new(&gpu),
+            occlusion: Occlusion::new(&gpu),
+            blends: None,
             in_flight: None,
-            recording_work: Duration::ZERO,
+
             keeps_backdrop: false,
             foreseen: None,
             foresees: false,
@@ -105,17 +110,27 @@ impl Renderer {
         let (gpu, switches) = (&self.gpu.clone(), &scene.switches);
         let reference = (request.look.lighting == Lighting::Reference).then(Lights::reference);
         let lights = reference.as_ref().unwrap_or(&scene.lights);
-        let style = style_of(scene, frame, request, lights);
+        let style = style_of(scene, frame, request, lights, self.blends(frame));
         let multi_draw = switches.multi_draw && gpu.features.contains(wgpu::Features::INDIRECT_FIRST_INSTANCE);
-        let steps = self.lay_out(frame, request, &style)?;
 
         let (mut encoder, mut notes) = (gpu.encoder("uploads"), Vec::new());
         self.resident.update(gpu, scene, request.shaders.as_ref(), &mut encoder, &mut notes)?;
-        self.buffers.write_views(gpu, frame, request, lights, &style)?;
+
         self.buffers.write_draws(gpu, frame, Painter::new(frame, request.look.mode).as_ref(), multi_draw, workers)?;
+        self.occlusion.plan(
+            gpu,
+            frame,
+            request,
+            &self.buffers,
+            &mut self.resident.pipelines,
+            &self.meter.latest(gpu),
+        )?;
+        self.buffers.write_views(gpu, frame, request, lights, &style, &self.occlusion)?;
+        let steps = self.lay_out(frame, request, &style)?;
+        let culling = self.occlusion.prepare(gpu, &mut self.resident.pipelines, &self.targets.depth.view, request);
         let sky = self.resident.update_sky(gpu, &scene.sky, scene.sky_id, request.look.lighting).clone();
-        let [scene_group, lighting, tonemap] =
-            &self.groups.current(gpu, &self.resident, &sky, &self.buffers, &self.targets);
+        let [scene_group, unoccluded, lighting, tonemap] =
+            &self.groups.current(gpu, &self.resident, &sky, &self.buffers, &self.occlusion.survivors, &self.targets);
         self.prepare_pipelines(scene, frame, request, &steps, &style);
         // Recording with an object that failed would only bury the first error.
         gpu.check()?;
@@ -140,13 +155,19 @@ impl Renderer {
             geometry,
             textures,
             scene: scene_group,
-            indirect: multi_draw.then_some(&self.buffers.arguments.buffer),
+            arguments: &self.buffers.arguments.buffer,
+            culled_from: None,
+            compacted: None,
+            multi_draw,
         };
         let (targets, smooth_sampler) = (&self.targets, &self.groups.smooth_sampler);
         let recorder = Recorder {
             gpu,
             bindings,
             lighting,
+            occlusion: &self.occlusion,
+            occlusion_groups: culling.as_ref().map(|group| [group, unoccluded]),
+            stream: &self.buffers.stream.buffer,
             tonemap,
             smooth_sampler,
             targets,
@@ -155,12 +176,13 @@ impl Renderer {
             outlined,
             style,
         };
+        let work = calls.iter().flatten().map(ListCalls::recording_work).sum();
         let mut recordings = record(&recorder, &steps, &mut self.meter, |recordings, record| {
-            workers.run(recordings, switches.parallel, self.recording_work, record)
+            workers.run(recordings, switches.parallel, work, record)
         });
 
         let mut last = gpu.encoder("figures");
-        self.meter.resolve(gpu, &mut last, frame.number, frame.views.len());
+        self.meter.resolve(gpu, &mut last, frame.number, &self.occlusion);
         let commands = recordings.iter_mut().filter_map(|recording| recording.commands.take());
         let submission = gpu.submit([encoder.finish()].into_iter().chain(commands).chain([last.finish()]));
         let picked = picked_view
@@ -168,7 +190,6 @@ impl Renderer {
             .transpose()?
             .flatten();
 
-        self.recording_work = recordings.iter().map(|recording| recording.submitted.time).sum();
         frame.submitted = submitted_by_view(frame, &recordings);
         if request.look.mode == Mode::Wireframe && !gpu.features.contains(wgpu::Features::POLYGON_MODE_LINE) {
             notes.push(
@@ -190,10 +211,20 @@ impl Renderer {
         ))
     }
 
+    fn blends(&mut self, frame: &Frame) -> bool {
+        let tables = &frame.tables;
+        self.blends.take_if(|(revision, _)| *revision != tables.revision);
+        let any_blends = || tables.materials.iter().any(|(_, material)| material.state.is_translucent());
+        self.blends.get_or_insert_with(|| (tables.revision, any_blends())).1
+    }
+
     /// Schedules the frame's passes, and makes the targets that they need.
     fn lay_out(&mut self, frame: &Frame, request: &PictureRequest, style: &Style) -> Result<Vec<Step>, GpuError> {
         let switches = &frame.tables.switches;
+        let culled = &Vec::from_iter(self.occlusion.plans.iter().map(Option::is_some));
         let wishes = Wishes {
+            culled,
+            direct: style.scenery.direct,
             parallel: switches.parallel,
             draws_sky: style.sky.is_some(),
             multisampled: style.msaa != Msaa::Off,
@@ -208,6 +239,7 @@ impl Renderer {
             msaa: style.msaa,
             shadow_side: switches.shadow_size.get(),
             shadow_layers: first_shadow_layer(&frame.views, frame.views.len()),
+            linear: !style.scenery.direct,
             backdrop: self.keeps_backdrop,
             outline: style.outline,
         };
@@ -256,13 +288,15 @@ impl Renderer {
     }
 }
 
-fn style_of(scene: &Scene, frame: &Frame, request: &PictureRequest, lights: &Lights) -> Style {
+fn style_of(scene: &Scene, frame: &Frame, request: &PictureRequest, lights: &Lights, blends: bool) -> Style {
     let (switches, look) = (&scene.switches, &request.look);
     let mut scenery = Scenery { mode: look.mode, ..Scenery::default() };
     if scenery.is_lit() {
         let has_shadows = frame.views.iter().any(|lists| !lists.cascades.is_empty());
         scenery.shadows = has_shadows.then_some((switches.shadow_cascades.get(), switches.shadow_filter));
         (scenery.lamps, scenery.fog) = (!lights.others.is_empty(), look.fog_metres.is_some());
+        // Blending, averaging samples and outlines all need the picture before its tones are mapped.
+        scenery.direct = !blends && look.msaa == Msaa::Off && !request.has_outline();
     }
     Style::new(request, scenery, look.lighting == Lighting::Scene && matches!(scene.sky, Sky::Procedural))
 }

@@ -35,6 +35,12 @@ pub struct PictureRequest {
     pub shaders: Option<Arc<Shaders>>,
 }
 
+impl PictureRequest {
+    pub(super) fn has_outline(&self) -> bool {
+        !self.outline.is_empty() || self.stop_after.is_some()
+    }
+}
+
 #[derive(Debug)]
 pub struct Picture {
     /// All views together, as sRGB values in `Rgba8Unorm`. It is drawn over two frames later.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::DrawRef;
+use super::{DrawRef, occlusion::Phase};
 use crate::{
     draw::{Features, Pass},
     visibility::ViewLists,
@@ -13,11 +13,14 @@ const PIECE_DRAWS: usize = 16_384;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Work {
+    /// With a phase, those of the draws' instances that occlusion culling leaves to it.
     Draws {
         view: usize,
         list: usize,
         draws: Range<u32>,
+        phase: Option<Phase>,
     },
+    Occlusion(Phase),
     /// It also stands in wherever the picture must be cleared or resolved and nothing else would do it.
     Sky,
     /// Copies and blurs the picture so far, for transmissive materials.
@@ -36,7 +39,11 @@ pub(super) struct Step {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Wishes {
+pub(super) struct Wishes<'a> {
+    /// By view, whether occlusion culling runs.
+    pub culled: &'a [bool],
+    /// Whether passes draw straight to the final picture.
+    pub direct: bool,
     pub parallel: bool,
     pub draws_sky: bool,
     pub multisampled: bool,
@@ -46,11 +53,11 @@ pub(super) struct Wishes {
 }
 
 pub(super) fn schedule(views: &[ViewLists], wishes: Wishes) -> Vec<Step> {
-    let step = |work| Step { work, clears_color: false, clears_depth: false, resolves: false };
-    let mut steps = Vec::new();
+    let mut steps = Vec::from_iter(wishes.culled.contains(&true).then(|| step(Work::Occlusion(Phase::Early))));
     let (mut has_color, mut has_depth) = (false, false);
     for pass in Pass::ALL {
         if pass == Pass::Translucent {
+            add_late_phase(&mut steps);
             let mut commands = views.iter().flat_map(|view| view.lists_of(pass)).flat_map(|list| &list.rebuilt);
             let has_backdrop = wishes.lit
                 && commands.any(|rebuilt| rebuilt.command.pipeline.features.contains(Features::TRANSMISSION));
@@ -70,7 +77,8 @@ pub(super) fn schedule(views: &[ViewLists], wishes: Wishes) -> Vec<Step> {
                 let count = drawn_count(lists, view, list, wishes.stop_after);
                 let piece = if wishes.parallel { PIECE_DRAWS } else { drawn.draws.len() };
                 for start in (0..count.max(1)).step_by(piece) {
-                    let work = Work::Draws { view, list, draws: start as u32..count.min(start + piece) as u32 };
+                    let phase = (pass == Pass::Base && wishes.culled[view]).then_some(Phase::Early);
+                    let work = Work::Draws { view, list, draws: start as u32..count.min(start + piece) as u32, phase };
                     let clears_depth =
                         if pass == Pass::Shadow { start == 0 } else { !std::mem::replace(&mut has_depth, true) };
                     steps.push(Step {
@@ -84,8 +92,24 @@ pub(super) fn schedule(views: &[ViewLists], wishes: Wishes) -> Vec<Step> {
     }
     resolve(&mut steps, wishes);
     steps.extend(wishes.outline.then(|| step(Work::Outline)));
-    steps.push(step(Work::Tonemap));
+    steps.extend((!wishes.direct).then(|| step(Work::Tonemap)));
     steps
+}
+
+/// Each early piece of a list is drawn again, once the depth of them all has been tested against.
+fn add_late_phase(steps: &mut Vec<Step>) {
+    let late = Vec::from_iter(steps.iter().filter_map(|step| match step.work.clone() {
+        Work::Occlusion(_) => Some(Work::Occlusion(Phase::Late)),
+        Work::Draws { view, list, draws, phase: Some(_) } => {
+            Some(Work::Draws { view, list, draws, phase: Some(Phase::Late) })
+        }
+        _ => None,
+    }));
+    steps.extend(late.into_iter().map(step));
+}
+
+fn step(work: Work) -> Step {
+    Step { work, clears_color: false, clears_depth: false, resolves: false }
 }
 
 /// The last step so far draws colour.

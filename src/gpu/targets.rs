@@ -4,7 +4,7 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use super::{
     Device, GpuError,
-    render_state::{DEPTH_FORMAT, LINEAR_FORMAT, MASK_FORMAT, PICTURE_FORMAT},
+    render_state::{DEPTH_FORMAT, DIRECT_FORMAT, LINEAR_FORMAT, MASK_FORMAT, PICTURE_FORMAT},
 };
 use crate::config::{Msaa, Size};
 
@@ -37,7 +37,7 @@ impl TargetSpec {
 pub(super) struct Target {
     spec: TargetSpec,
     pub view: wgpu::TextureView,
-    /// A view of each layer, or of each level.
+    /// A view of each layer, or of each level. A picture's one encodes sRGB as it is written.
     pub slices: Vec<wgpu::TextureView>,
 }
 
@@ -52,12 +52,13 @@ impl Target {
             dimension: wgpu::TextureDimension::D2,
             format: spec.format,
             usage: spec.usage,
-            view_formats: &[],
+            view_formats: if spec.format == PICTURE_FORMAT { &[DIRECT_FORMAT] } else { &[] },
         });
         let slice = |index: u32| {
             texture.create_view(&wgpu::TextureViewDescriptor {
                 label,
                 dimension: Some(wgpu::TextureViewDimension::D2),
+                format: (spec.format == PICTURE_FORMAT).then_some(DIRECT_FORMAT),
                 base_mip_level: index % spec.levels,
                 mip_level_count: Some(1),
                 base_array_layer: index / spec.levels,
@@ -84,6 +85,7 @@ pub(super) struct Needs {
     pub msaa: Msaa,
     pub shadow_side: u32,
     pub shadow_layers: u32,
+    pub linear: bool,
     pub backdrop: bool,
     pub outline: bool,
 }
@@ -126,7 +128,10 @@ impl Targets {
         let multisampled = TargetSpec::new("linear samples", LINEAR_FORMAT, sized(msaa != Msaa::Off));
         self.pictures.swap(0, 1);
         for (target, spec) in [
-            (&mut self.linear, TargetSpec::new("linear picture", LINEAR_FORMAT, size).also(TextureUsages::COPY_SRC)),
+            (
+                &mut self.linear,
+                TargetSpec::new("linear picture", LINEAR_FORMAT, sized(needs.linear)).also(TextureUsages::COPY_SRC),
+            ),
             (&mut self.multisampled, TargetSpec { msaa, usage: TextureUsages::RENDER_ATTACHMENT, ..multisampled }),
             (&mut self.depth, TargetSpec { msaa, ..TargetSpec::new("depth", DEPTH_FORMAT, size) }),
             (&mut self.shadows, TargetSpec { layers: Some(needs.shadow_layers.max(1)), ..shadows }),

@@ -40,13 +40,15 @@ pub struct ViewUniform {
     pub cascade_scale: [Vec4; MAX_CASCADES],
     pub cascade_shift: [Vec4; MAX_CASCADES],
     pub lamp_slicing: Vec4,
+    pub occlusion_tasks: glam::UVec4,
+    pub occlusion_bits: glam::UVec4,
 }
 
 impl ViewUniform {
     /// The distance between two in their buffer: a multiple of every device's alignment.
     pub const STRIDE: u32 = 512;
 
-    /// All but the fields of the lamps, the sky and the shadow maps' storage.
+    /// All but the fields of the lamps, the sky, occlusion culling and the shadow maps' storage.
     pub fn new(lists: &ViewLists, look: &Look, sun: &PlacedLight) -> Self {
         let (camera, Viewport { x, y, width, height }) = (&lists.view.camera, lists.view.viewport);
         let ((cell, offset), culling) = (split_position(camera.position), lists.view.culling_camera());
@@ -106,4 +108,4 @@ impl ViewUniform {
     }
 }
 
-const _: () = assert!(size_of::<ViewUniform>() == 400);
+const _: () = assert!(size_of::<ViewUniform>() == 432);

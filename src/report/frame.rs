@@ -57,6 +57,8 @@ pub struct GpuFigures {
     pub shared: Vec<(&'static str, Duration)>,
     /// By view, the instances that occlusion culling removed from `base`; `None` where it stood aside.
     pub occluded: Vec<Option<u32>>,
+    /// By view, the work that it saved, in triangles: those of the instances, and a few for their pixels.
+    pub occlusion_savings: Vec<u64>,
 }
 
 /// What a frozen view's culling did.

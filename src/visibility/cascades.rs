@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::View;
 use crate::{
     base::Aabb,
-    config::{MAX_CASCADES, ShadowDistance, Switches},
+    config::{MAX_CASCADES, ShadowDistance, Switches, Viewport},
     scene::Frustum,
 };
 
@@ -22,6 +22,8 @@ pub struct Cascade {
     /// The depth, from the culling camera, at which it ends.
     pub far: f64,
     pub texel_metres: f64,
+    /// The part of the map that the view can read. Nothing need be drawn outside it.
+    pub used_texels: Viewport,
     /// Holds all that can cast a shadow into its slice of the view.
     pub frustum: Frustum,
     /// A point on the sun's side of everything.
@@ -86,6 +88,16 @@ pub fn fit(
             ..DMat4::from_mat3(DMat3::from_diagonal(scale) * sun_from_world)
         };
 
+        let lit = receivers([near, far].map(|depth| camera.corners_at(depth, aspect)), scene);
+        let texel_of = |point: DVec3| {
+            (((sun_from_world * point).xy() - center) / texel_metres * DVec2::new(1.0, -1.0) + texels / 2.0).extend(0.0)
+        };
+        let used = Aabb::from_points(lit.into_iter().map(texel_of));
+        let [start, end] = [used.min - MARGIN_TEXELS, used.max + MARGIN_TEXELS + 1.0]
+            .map(|corner| corner.xy().clamp(DVec2::ZERO, DVec2::splat(texels)).as_uvec2());
+        let size = end.saturating_sub(start);
+        let used_texels = Viewport { x: start.x, y: start.y, width: size.x, height: size.y };
+
         let mut frustum = Frustum::default();
         frustum.push(toward_sun, toward_sun * lowest);
         for (inward, on_edge) in outline(corners) {
@@ -95,11 +107,26 @@ pub fn fit(
             clip_from_relative,
             far,
             texel_metres,
+            used_texels,
             frustum,
             eye: world_from_sun * center.extend(top + radius * 100.0),
         }
     };
     SPLITS[switches.shadow_cascades.get() as usize - 1].iter().map(cascade).collect()
+}
+
+/// Points whose convex hull is the part of a slice, given by its near and far corners, that lies within `scene`.
+fn receivers(corners: [[DVec3; 4]; 2], scene: &Aabb) -> Vec<DVec3> {
+    // Each plane replaces the points beyond it with those where it cuts the segments between the two sides.
+    // Only the planes of height are used: that is the way in which levels are thin, and it keeps the points few.
+    let mut points = corners.as_flattened().to_vec();
+    for (side, height) in [(1.0, scene.min.y), (-1.0, scene.max.y)] {
+        let (inside, outside): (Vec<DVec3>, Vec<DVec3>) =
+            points.iter().partition(|point| (point.y - height) * side >= 0.0);
+        let cuts = inside.iter().flat_map(|a| outside.iter().map(move |b| a.lerp(*b, (height - a.y) / (b.y - a.y))));
+        points = cuts.chain(inside.iter().copied()).collect();
+    }
+    points
 }
 
 /// The edges of the points' convex hull in XY: each one's inward normal, and a point on it.

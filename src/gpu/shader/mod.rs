@@ -5,4 +5,4 @@ mod library;
 mod variant;
 
 pub use library::{ShaderError, Shaders};
-pub use variant::{Kernel, MeshVariant, Pages, Purpose, Scenery, Screen, Variant};
+pub use variant::{Kernel, MeshVariant, Pages, Purpose, PyramidSource, Scenery, Screen, Variant};

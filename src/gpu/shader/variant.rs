@@ -6,6 +6,7 @@ use super::generated;
 use crate::{
     config::{Mode, ShadowFilter},
     draw::{Attributes, Features, Pass, PipelineFlags, PipelineId, Slots, VertexFactory},
+    gpu::occlusion::Phase,
     import::{Slot, Topology},
 };
 
@@ -32,6 +33,8 @@ pub struct Scenery {
     pub shadows: Option<(u32, ShadowFilter)>,
     pub lamps: bool,
     pub fog: bool,
+    /// Whether passes map tones themselves, and draw straight to the final picture.
+    pub direct: bool,
 }
 
 impl Scenery {
@@ -61,7 +64,7 @@ pub struct MeshVariant {
 /// A pass that covers a viewport.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Screen {
-    Sky { sun_disc: bool },
+    Sky { sun_disc: bool, direct: bool },
     Downsample,
     Tonemap { mode: Mode, outline: bool },
 }
@@ -69,6 +72,17 @@ pub enum Screen {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
     Scatter,
+    Pyramid(PyramidSource),
+    Occlusion(Phase, Pages),
+    Compact(Phase),
+}
+
+/// What a level of the depth pyramid is made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PyramidSource {
+    Depth,
+    Samples,
+    Level,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -125,7 +139,7 @@ impl MeshVariant {
         files.extend_from_slice(match self.purpose {
             Purpose::Depth => &["pass/depth"],
             Purpose::Pick | Purpose::Outline => &["pass/id"],
-            Purpose::Color(_) | Purpose::Edges => &["shading/brdf", "shading/surface", "pass/color"],
+            Purpose::Color(_) | Purpose::Edges => &["shading/brdf", "shading/surface", "common/tone", "pass/color"],
         });
         if let Some(scenery) = self.scenery().filter(Scenery::is_lit) {
             files.extend(
@@ -167,6 +181,7 @@ impl MeshVariant {
             ("SHADOWS", cascades.is_some()),
             ("SOFT_SHADOWS", filter == Some(ShadowFilter::Soft)),
             ("LAMPS", scenery.is_some_and(|scenery| scenery.lamps)),
+            ("DIRECT", scenery.is_some_and(|scenery| scenery.direct)),
             ("FOG", scenery.is_some_and(|scenery| scenery.fog)),
         ]));
         defines
@@ -177,22 +192,31 @@ impl Variant {
     pub(super) fn files(&self) -> Vec<&'static str> {
         match self {
             Self::Mesh(mesh) => mesh.files(),
-            Self::Screen(Screen::Sky { .. }) => vec!["common/view", "common/fullscreen", "pass/sky"],
+            Self::Screen(Screen::Sky { .. }) => vec!["common/view", "common/fullscreen", "common/tone", "pass/sky"],
             Self::Screen(Screen::Downsample) => vec!["common/fullscreen", "pass/downsample"],
-            Self::Screen(Screen::Tonemap { .. }) => vec!["common/fullscreen", "pass/tonemap"],
+            Self::Screen(Screen::Tonemap { .. }) => vec!["common/fullscreen", "common/tone", "pass/tonemap"],
             Self::Kernel(Kernel::Scatter) => vec!["pass/scatter"],
+            Self::Kernel(Kernel::Compact(_)) => vec!["pass/compact"],
+            Self::Kernel(Kernel::Pyramid(_)) => vec!["pass/pyramid"],
+            Self::Kernel(Kernel::Occlusion(..)) => vec!["common/view", "common/scene", "pass/occlusion"],
         }
     }
 
     pub(super) fn defines(&self) -> Vec<String> {
         match *self {
             Self::Mesh(mesh) => mesh.defines(),
-            Self::Screen(Screen::Sky { sun_disc }) => words_where([("SUN_DISC", sun_disc)]).collect(),
+            Self::Screen(Screen::Sky { sun_disc, direct }) => {
+                words_where([("SUN_DISC", sun_disc), ("DIRECT", direct)]).collect()
+            }
             Self::Screen(Screen::Tonemap { mode, outline }) => {
                 let is_lit = Scenery { mode, ..Scenery::default() }.is_lit();
                 words_where([("TONE_MAPPED", is_lit), ("OUTLINE", outline)]).chain([mode_word(mode)]).collect()
             }
-            Self::Screen(Screen::Downsample) | Self::Kernel(_) => Vec::new(),
+            Self::Kernel(Kernel::Pyramid(source)) => vec![format!("FROM_{source:?}").to_uppercase()],
+            Self::Kernel(Kernel::Occlusion(phase, _) | Kernel::Compact(phase)) => {
+                words_where([("LATE", phase == Phase::Late)]).collect()
+            }
+            Self::Screen(Screen::Downsample) | Self::Kernel(Kernel::Scatter) => Vec::new(),
         }
     }
 
@@ -202,7 +226,8 @@ impl Variant {
                 generated::scene(mesh.pages) + &generated::material(mesh.pipeline.slots)
             }
             Self::Mesh(mesh) => generated::scene(mesh.pages),
-            Self::Screen(_) | Self::Kernel(Kernel::Scatter) => String::new(),
+            Self::Kernel(Kernel::Occlusion(_, pages)) => generated::scene(*pages),
+            Self::Screen(_) | Self::Kernel(_) => String::new(),
         }
     }
 
@@ -213,8 +238,14 @@ impl Variant {
             shadows: Some((4, if all { ShadowFilter::Soft } else { ShadowFilter::Hardware })),
             lamps: all,
             fog: all,
+            direct: all,
         };
         let mut variants = vec![Self::Screen(Screen::Downsample), Self::Kernel(Kernel::Scatter)];
+        let sources = [PyramidSource::Depth, PyramidSource::Samples, PyramidSource::Level];
+        variants.extend(sources.map(|source| Self::Kernel(Kernel::Pyramid(source))));
+        for phase in [Phase::Early, Phase::Late] {
+            variants.extend([Kernel::Occlusion(phase, Pages::default()), Kernel::Compact(phase)].map(Self::Kernel));
+        }
         for all in [false, true] {
             let pipeline = |factory: VertexFactory| PipelineId {
                 pass: Pass::Base,
@@ -243,7 +274,7 @@ impl Variant {
                 .into_iter()
                 .for_each(|features| add(PipelineId { features, ..local }, lit));
             add(PipelineId { attributes: Attributes::UV_0, topology: Topology::Lines, ..local }, lit);
-            variants.push(Self::Screen(Screen::Sky { sun_disc: all }));
+            variants.push(Self::Screen(Screen::Sky { sun_disc: all, direct: all }));
             variants.extend(
                 [Mode::Lit, Mode::Normal, Mode::Overdraw]
                     .map(|mode| Self::Screen(Screen::Tonemap { mode, outline: all })),

@@ -105,7 +105,8 @@ impl PagedBuffer {
         let mut pass =
             encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("scatter"), timestamp_writes: None });
         pass.set_bind_group(0, &gpu.bind_group("scatter", &pipelines.layouts().scatter, buffers), &[]);
-        pass.set_pipeline(&pipelines.kernel(Kernel::Scatter));
+        pipelines.prepare_kernels([Kernel::Scatter]);
+        pass.set_pipeline(pipelines.kernel(Kernel::Scatter));
         pass.dispatch_workgroups(count.div_ceil(64), 1, 1);
         Ok(())
     }

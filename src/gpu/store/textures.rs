@@ -137,7 +137,7 @@ impl Textures {
                 },
                 // Not zero, which would stop the minifying filter from ever being chosen.
                 lod_max_clamp: if sampler.mipmaps == Mipmaps::None { 0.25 } else { 32.0 },
-                anisotropy_clamp: if is_trilinear && !gpu.is_software() { 4 } else { 1 },
+                anisotropy_clamp: if is_trilinear && !gpu.is_software() { 8 } else { 1 },
                 ..Default::default()
             })
         };

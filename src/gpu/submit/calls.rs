@@ -1,6 +1,6 @@
 //! Packs a draw list into calls, and writes the records that its shaders read. It needs no device.
 
-use std::ops::Range;
+use std::{ops::Range, time::Duration};
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::util::DrawIndexedIndirectArgs;
@@ -58,6 +58,11 @@ pub struct ListCalls {
 impl ListCalls {
     pub fn record_count(list: &DrawList) -> u32 {
         list.draws.iter().map(|draw| draw.instances.div_ceil(1 << RECORD_SHIFT)).sum()
+    }
+
+    /// About how long one thread takes to record it.
+    pub fn recording_work(&self) -> Duration {
+        Duration::from_nanos(300 * self.calls.len() as u64 + 30 * self.arguments.len() as u64)
     }
 
     /// The three `first_…` fields are set.

@@ -61,9 +61,17 @@ pub struct Bindings<'a> {
     pub geometry: &'a GeometryPages,
     pub textures: &'a Textures,
     pub scene: &'a wgpu::BindGroup,
-    /// The arguments of every draw, where multi-draw is on.
-    pub indirect: Option<&'a wgpu::Buffer>,
+    pub arguments: &'a wgpu::Buffer,
+    /// Set where the GPU wrote the arguments, to the place of the list's first. No draw can then be made directly.
+    pub culled_from: Option<u32>,
+    /// Where there are such: the same arguments with each call's empty draws closed up, and how many each call has left.
+    pub compacted: Option<[&'a wgpu::Buffer; 2]>,
+    pub multi_draw: bool,
 }
+
+/// Fewer draws than this cost less one by one than as a multi-draw, which wgpu checks on the GPU.
+const MULTI_DRAW_FROM: usize = 8;
+const ARGUMENT_BYTES: u64 = size_of::<DrawIndexedIndirectArgs>() as u64;
 
 impl Bindings<'_> {
     /// Binds the scene with the `slot`th view uniform.
@@ -108,26 +116,21 @@ impl Bindings<'_> {
 
             let draws = call.draws.start.max(range.start)..call.draws.end.min(range.end);
             let arguments = &list.arguments[draws.start as usize..draws.end as usize];
-            submitted.api_calls += match (&pipelines[..], self.indirect) {
-                ([_], Some(indirect)) if arguments.len() > 1 => {
-                    let offset =
-                        u64::from(list.first_argument + draws.start) * size_of::<DrawIndexedIndirectArgs>() as u64;
-                    pass.multi_draw_indexed_indirect(indirect, offset, arguments.len() as u32);
-                    1
-                }
-                _ => {
-                    for (arguments, pipeline) in arguments
-                        .iter()
-                        .flat_map(|arguments| pipelines.iter().map(move |pipeline| (arguments, pipeline)))
-                    {
-                        if pipelines.len() > 1 {
-                            pass.set_pipeline(pipeline);
-                        }
-                        draw(pass, arguments, 0..arguments.instance_count);
+            submitted.api_calls +=
+                match self.compacted.zip(self.culled_from).filter(|_| self.multi_draw && draws == call.draws) {
+                    Some(([compacted, counts], first)) => {
+                        let at = u64::from(first + draws.start);
+                        pass.multi_draw_indexed_indirect_count(
+                            compacted,
+                            at * ARGUMENT_BYTES,
+                            counts,
+                            at * 4,
+                            draws.len() as u32,
+                        );
+                        1
                     }
-                    (arguments.len() * pipelines.len()) as u32
-                }
-            };
+                    None => self.draw_run(pass, list, draws, &pipelines),
+                };
             submitted.draws += arguments.len() as u32;
             if call.pipeline.topology == Topology::Triangles {
                 submitted.triangles += arguments
@@ -137,6 +140,33 @@ impl Bindings<'_> {
             }
         }
         submitted
+    }
+
+    /// Records draws that need no state between them, with each of `pipelines`. Returns the number of API calls.
+    fn draw_run(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        list: &ListCalls,
+        draws: Range<u32>,
+        pipelines: &[&wgpu::RenderPipeline],
+    ) -> u32 {
+        let offset = |draw: u32| u64::from(self.culled_from.unwrap_or(list.first_argument) + draw) * ARGUMENT_BYTES;
+        if self.multi_draw && pipelines.len() == 1 && (draws.len() >= MULTI_DRAW_FROM || self.culled_from.is_some()) {
+            pass.multi_draw_indexed_indirect(self.arguments, offset(draws.start), draws.len() as u32);
+            return 1;
+        }
+        for (index, pipeline) in draws.clone().flat_map(|index| pipelines.iter().map(move |pipeline| (index, pipeline)))
+        {
+            if pipelines.len() > 1 {
+                pass.set_pipeline(pipeline);
+            }
+            let arguments = &list.arguments[index as usize];
+            match self.culled_from {
+                Some(_) => pass.draw_indexed_indirect(self.arguments, offset(index)),
+                None => draw(pass, arguments, 0..arguments.instance_count),
+            }
+        }
+        (draws.len() * pipelines.len()) as u32
     }
 
     /// Records some instances of one draw, with all its state, for the selection's mask.
