@@ -165,6 +165,7 @@ impl World {
             }
             Edit::Sky(sky) => {
                 self.changes.push(SceneChange::Sky(sky.clone()));
+                self.lights_changed = true;
                 Some(Edit::Sky(std::mem::replace(&mut self.sky, sky)))
             }
             Edit::Group(edits) => {

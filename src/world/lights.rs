@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DVec3, Vec3};
 
+use super::Sky;
 use crate::{
     base::Aabb,
     import::{Light, LightKind},
@@ -13,12 +14,14 @@ const SUN_LUX: f32 = 3.0;
 const FAIR_SUN_LUX: (f32, f32) = (1.0, 6.0);
 /// Likewise its lamps, by what the median one gives at the distance of its neighbours.
 const FAIR_LAMP_LUX: (f32, f32) = (0.05, 3.0);
+/// What brighter lamps are brought down to. Several overlap, and the sun and the sky come on top.
+const DIMMED_LAMP_LUX: f32 = 0.75;
 /// A lamp ends where it gives this little.
 const FAINTEST_LUX: f32 = 0.002;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lights {
-    /// The brightest directional light, or a default. Only it casts shadows.
+    /// The brightest directional light, or else the sky's. Only it casts shadows.
     pub sun: PlacedLight,
     pub others: Vec<PlacedLight>,
 }
@@ -53,21 +56,22 @@ impl PlacedLight {
         }
     }
 
-    fn sun(toward: Vec3, power: Vec3) -> Self {
+    /// As warm as the built-in sky is cool, so that white stays white in the two together.
+    pub(super) fn default_sun() -> Self {
+        Self::sun(Vec3::new(-0.25, 0.75, 0.6), Vec3::new(0.93, 0.85, 0.69) * SUN_LUX)
+    }
+
+    pub(super) fn sun(toward: Vec3, power: Vec3) -> Self {
         Self { kind: LightKind::Directional, position: DVec3::ZERO, direction: -toward.normalize(), power, range: 0.0 }
     }
 }
 
 impl Lights {
-    pub(super) fn new(mut others: Vec<PlacedLight>) -> Self {
+    pub(super) fn new(mut others: Vec<PlacedLight>, sky: &Sky) -> Self {
         others.retain(|light| light.position.is_finite() && light.power.is_finite());
         let suns = others.iter().enumerate().filter(|(_, light)| light.kind == LightKind::Directional);
         let brightest = suns.min_by(|(_, a), (_, b)| b.power.max_element().total_cmp(&a.power.max_element()));
-        let sun = match brightest {
-            Some((index, _)) => others.remove(index),
-            // As warm as the sky is cool, so that white stays white in the two together.
-            None => PlacedLight::sun(Vec3::new(-0.25, 0.75, 0.6), Vec3::new(0.93, 0.85, 0.69) * SUN_LUX),
-        };
+        let sun = brightest.map(|(index, _)| index).map_or_else(|| sky.sun(), |index| others.remove(index));
         others.retain(|light| light.power != Vec3::ZERO);
         Self { sun, others }
     }
@@ -80,7 +84,7 @@ impl Lights {
 
 impl Default for Lights {
     fn default() -> Self {
-        Self::new(Vec::new())
+        Self::new(Vec::new(), &Sky::Procedural)
     }
 }
 
@@ -111,7 +115,7 @@ impl Gains {
         };
         let mut luxes = Vec::from_iter(lamps.iter().map(lux));
         let median = *luxes.select_nth_unstable_by(lamps.len() / 2, f32::total_cmp).1;
-        let fit = median.clamp(FAIR_LAMP_LUX.0, FAIR_LAMP_LUX.1) / median;
+        let fit = if median > FAIR_LAMP_LUX.1 { DIMMED_LAMP_LUX } else { median.max(FAIR_LAMP_LUX.0) } / median;
         Self { suns, lamps: if fit.is_normal() { suns * fit } else { suns } }
     }
 

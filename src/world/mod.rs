@@ -170,7 +170,7 @@ impl World {
     /// All that happened since the last call.
     pub fn take_changes(&mut self) -> SceneChanges {
         if std::mem::take(&mut self.lights_changed) {
-            let lights = Lights::new(self.levels().flat_map(Level::placed_lights).collect());
+            let lights = Lights::new(self.levels().flat_map(Level::placed_lights).collect(), &self.sky);
             self.changes.push(SceneChange::Lights(Arc::new(lights)));
         }
         // The next frame will need about as much room as a steady one, and not as much as a load.

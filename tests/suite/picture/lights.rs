@@ -1,8 +1,13 @@
 //! Punctual lights, shadows, the sky light, fog and exposure.
 
-use std::f32::consts::FRAC_PI_4;
+use std::f32::consts::{FRAC_PI_4, PI};
 
-use drawscope::config::{Lens, Mode, Size};
+use drawscope::{
+    app::Stage,
+    config::{Lens, Mode, Size},
+    report::FrameCounter,
+    world::{Edit, Sky},
+};
 use glam::{Quat, Vec3, vec3};
 use serde_json::json;
 
@@ -11,7 +16,7 @@ use super::{
     spec::{Surface, cone, falloff, shown},
     tile_x, unlit,
 };
-use crate::gltf::Gltf;
+use crate::gltf::{Gltf, encode};
 
 const GREY: Vec3 = Vec3::splat(0.6);
 
@@ -154,4 +159,42 @@ fn fog_halves_at_its_distance_and_a_stop_doubles() {
     studio.set_sky(image::Rgb32FImage::from_pixel(2, 1, sky.to_array().into()));
     (studio.stage.look.fog_metres, studio.stage.look.exposure_stops) = (Some(10.0), 1.0);
     assert_near(studio.shot().at(0.0, 0.0), shown(color.midpoint(sky) * 2.0));
+}
+
+#[test]
+fn the_sun_of_a_panorama_casts_the_shadows() {
+    // All of its light is in one pixel, above +Z, so a mean radiance of 0.5 makes 2π lux.
+    let (mut pixels, folder) = (image::Rgb32FImage::new(512, 256), tempfile::tempdir().unwrap());
+    pixels[(0, 64)] = [1e9; 3].into();
+    let path = folder.path().join("sun.hdr");
+    std::fs::write(&path, encode(pixels, image::ImageFormat::Hdr)).unwrap();
+    let (mut file, dark) = (Gltf::default(), Vec3::splat(0.3));
+    file.square(matt(dark), json!({ "translation": [0, 0.5, 1] }));
+    file.square(matt(dark), json!({ "scale": [8, 2, 1] }));
+    let mut studio = Studio::front(&file, Mode::Lit);
+    studio.stage.world.edit(Edit::Sky(Sky::load(&path).unwrap()));
+    let shot = studio.shot();
+    let sunlit = Surface::matt(dark).reflected(vec3(0.0, 1.0, 1.0).normalize(), Vec3::Z) * 2.0 * PI;
+    assert_near(shot.at(2.0, -0.5), shown(sunlit));
+    assert_near(shot.at(0.0, -0.5), BLACK);
+}
+
+#[test]
+fn lights_in_any_unit_come_out_alike() {
+    let powers = |lux: f32, candela: f32| {
+        let mut file = Gltf::cubes(4);
+        let bulb = file.light(json!({ "type": "point", "intensity": candela }));
+        file.root(json!({ "translation": [3, 3, 0], "extensions": bulb }));
+        file.sun(lux);
+        let (mut stage, mut counter) = (Stage::of([file.import().into()]), FrameCounter::default());
+        counter.run(stage.input_at(0.0));
+        let lights = &counter.scene.lights;
+        ([lights.sun.power.x, lights.others[0].power.x].map(|power| power.round()), stage.world.warnings().len())
+    };
+    assert_eq!(powers(3.0, 20.0), ([3.0, 20.0], 0));
+    for unit in [683.0, 0.001] {
+        assert_eq!(powers(3.0 * unit, 20.0 * unit), ([3.0, 20.0], 2));
+    }
+    let (blinding, warnings) = powers(3.0, 1e6);
+    assert!((5.0..30.0).contains(&blinding[1]) && warnings == 1, "{blinding:?}");
 }

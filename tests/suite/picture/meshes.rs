@@ -51,6 +51,17 @@ fn a_mirrored_mesh_keeps_its_front_and_mirrors_its_normal_map() {
 }
 
 #[test]
+fn a_figure_mirrored_with_its_skeleton_keeps_its_front() {
+    let mut file = Gltf::default();
+    let (quad, material) = (file.quad(), bumpy(&mut file, false));
+    let (skinned, joint) = (file.skinned(quad, 0), file.node(json!({})));
+    let figure = json!({ "mesh": file.mesh(skinned, Some(material)), "skin": file.skin(&[joint], &[]) });
+    let children = [joint, file.node(figure)];
+    file.root(json!({ "children": children, "translation": [tile_x(0), 0, 0], "scale": MIRROR }));
+    Studio::front(&file, Mode::Normal).shot().assert_tiles(&[normal(TILT * MIRROR)]);
+}
+
+#[test]
 fn normal_maps_agree_with_and_without_normals_and_turn_round_on_a_back_face() {
     let mut file = Gltf::default();
     let (smooth, material) = (file.quad(), bumpy(&mut file, true));

@@ -68,7 +68,7 @@ impl Studio {
     }
 
     fn set_sky(&mut self, pixels: image::Rgb32FImage) {
-        self.stage.world.edit(Edit::Sky(Sky::Image(Arc::new(SkyImage { path: "sky.hdr".into(), pixels }))));
+        self.stage.world.edit(Edit::Sky(Sky::Image(Arc::new(SkyImage { path: "sky.hdr".into(), pixels, sun: None }))));
     }
 
     fn aim(&mut self, eye: DVec3, target: DVec3, lens: Lens) {
