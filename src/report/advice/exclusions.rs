@@ -4,10 +4,10 @@ use crate::import::{Asset, NodeIndex};
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct Exclusions {
-    /// Keep advice away from a node and all under it: its number, or a name in which * stands for any text; repeatable
+    /// Keeps advice away from a node and all under it: its number, or a name in which * stands for any text; repeatable
     #[arg(long = "exclude", value_name = "NODE")]
     pub patterns: Vec<String>,
-    /// Let `join` take nodes that have extras, which a game may move
+    /// Lets `join` take nodes that have extras, which a game may move
     #[arg(long)]
     pub join_extras: bool,
 }

@@ -17,8 +17,9 @@ pub struct Rule {
     pub(super) is_worthwhile: fn(&Savings, &Counters) -> bool,
 }
 
-fn saves_draws(saves: &Savings, _: &Counters) -> bool {
-    saves.draws > 0
+/// One in a thousand is the least that is worth an artist's time.
+fn saves_draws(saves: &Savings, frame: &Counters) -> bool {
+    saves.draws > i64::from(frame.draws / 1000)
 }
 
 fn saves_rebuilds(saves: &Savings, _: &Counters) -> bool {

@@ -1,5 +1,6 @@
 //! Advice: what it finds, what it leaves alone, and that its predictions hold.
 
+mod commands;
 mod restraint;
 mod rules;
 
