@@ -33,6 +33,7 @@ commands! {
     Reload "Reload" CTRL R;
     OpenSetup "Open Setup…";
     SaveSetup "Save Setup…" CTRL S;
+    OpenBudget "Open Budget…";
     Screenshot "Save Screenshot…" BARE F12;
     ExportTrace "Export Trace…";
     Quit "Quit" CTRL Q;

@@ -49,6 +49,7 @@ pub enum Intent {
         is_added: bool,
     },
     ShowTab(Tab),
+    Advice(super::AdviceIntent),
     /// Stops a view at one of its draws, or lets it finish again.
     StopAt(Option<DrawRef>),
 }
@@ -61,6 +62,7 @@ pub enum Purpose {
     Sky,
     OpenSetup,
     SaveSetup,
+    OpenBudget,
     Screenshot,
     Export,
 }
@@ -73,6 +75,7 @@ impl Purpose {
             Self::Sky => "Choose a sky light",
             Self::OpenSetup => "Open a setup",
             Self::SaveSetup => "Save the setup",
+            Self::OpenBudget => "Open a budget",
             Self::Screenshot => "Save a screenshot",
             Self::Export => "Export",
         }

@@ -112,7 +112,7 @@ fn file(ui: &mut Ui, model: &Model, intents: &mut Intents) {
     });
     items(ui, [AddLevel, Reload], true, intents);
     ui.separator();
-    items(ui, [OpenSetup, SaveSetup], true, intents);
+    items(ui, [OpenSetup, SaveSetup, OpenBudget], true, intents);
     ui.separator();
     items(ui, [Screenshot, ExportTrace], true, intents);
     ui.separator();

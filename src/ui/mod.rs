@@ -1,5 +1,6 @@
 //! The inspector: panels that turn a [`Model`] into [`Intent`]s, and keep only how they are arranged.
 
+mod advice;
 mod command;
 mod console;
 mod details;
@@ -20,6 +21,7 @@ mod viewport;
 
 use std::path::PathBuf;
 
+pub use advice::{AdviceIntent, AdviceJob, Advising, Tried};
 pub use command::Command;
 use egui::{Frame, Margin, Panel, ThemePreference, Ui};
 pub use intent::{Intent, Intents, Later, Purpose};
@@ -55,6 +57,7 @@ pub struct Model<'a> {
     pub baseline: Option<&'a Readout>,
     pub history: &'a History,
     pub sweep: Option<&'a Sweep>,
+    pub advising: &'a Advising,
     pub warnings: &'a [String],
     pub work: Option<&'a Work>,
     /// What to try, if an example is open.

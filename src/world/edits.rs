@@ -75,6 +75,7 @@ impl Edit {
 pub(super) struct History {
     undo: Vec<Edit>,
     redo: Vec<Edit>,
+    applied: u64,
 }
 
 impl World {
@@ -98,6 +99,11 @@ impl World {
     /// Makes the edits so far part of the world as it starts.
     pub fn forget_history(&mut self) {
         self.history = History::default();
+    }
+
+    /// Rises with each edit, undo and redo.
+    pub fn edit_count(&self) -> u64 {
+        self.history.applied
     }
 
     pub fn can_undo(&self) -> bool {
@@ -155,6 +161,7 @@ impl World {
     }
 
     fn apply(&mut self, edit: Edit) -> Option<Edit> {
+        self.history.applied += 1;
         match edit {
             Edit::Object(id, state) => Some(Edit::Object(id, self.set_object(id, state)?)),
             Edit::Material(id, material) => {

@@ -7,7 +7,7 @@ mod examples;
 mod gltf;
 mod import;
 mod picture;
+mod program;
 mod shaders;
 mod ui;
-mod program;
 mod why;

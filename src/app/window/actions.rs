@@ -58,6 +58,7 @@ impl Session {
                 self.last_draw = place;
                 self.is_playing &= place.is_none();
             }
+            Intent::Advice(intent) => self.carry_out_advice(intent),
             Intent::Run(command) => self.run(command),
             Intent::UsePath(purpose, path) => self.use_path(purpose, path),
             Intent::TypePath(purpose) => self.inspector.sheet = Some(Sheet::Path { purpose, typed: String::new() }),
@@ -81,6 +82,7 @@ impl Session {
             Command::Reload => self.reload(None),
             Command::OpenSetup => self.ask(Purpose::OpenSetup),
             Command::SaveSetup => self.ask(Purpose::SaveSetup),
+            Command::OpenBudget => self.ask(Purpose::OpenBudget),
             Command::Screenshot => self.ask(Purpose::Screenshot),
             Command::ChooseSky => self.ask(Purpose::Sky),
             Command::ExportTrace => {

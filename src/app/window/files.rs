@@ -46,6 +46,7 @@ impl Session {
         let dialog = match purpose {
             Purpose::Open | Purpose::AddLevel => dialog.add_filter("glTF", &["glb", "gltf", "GLB", "GLTF"]),
             Purpose::Sky => dialog.add_filter("Radiance", &["hdr", "HDR"]),
+            Purpose::OpenBudget => dialog.add_filter("Budget", &["toml"]),
             Purpose::OpenSetup => dialog.add_filter("Setup", &["toml"]),
             Purpose::SaveSetup => dialog.set_file_name(format!("{stem}-setup.toml")),
             Purpose::Screenshot => dialog.set_file_name(format!("{stem}-screenshot.png")),
@@ -65,6 +66,7 @@ impl Session {
         match purpose {
             Purpose::Open => self.open_sources(vec![Source::File(path)], None),
             Purpose::AddLevel => self.add_level(path),
+            Purpose::OpenBudget => self.open_budget(&path),
             Purpose::OpenSetup => match Setup::read(&path) {
                 Ok(setup) => self.open_setup(&path, setup),
                 Err(error) => self.fail(error.to_string()),

@@ -1,6 +1,7 @@
 //! The window: a [`Session`], which needs no device, inside a winit loop that draws it.
 
 mod actions;
+mod advisor;
 mod files;
 mod loading;
 mod screen;

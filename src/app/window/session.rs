@@ -8,6 +8,7 @@ use std::{
 
 use super::{
     Launch, Settings,
+    advisor::{Advisor, Answer},
     files::Document,
     loading::{Loaded, Loader},
     sweep::Sweeper,
@@ -29,6 +30,7 @@ pub(super) enum Event {
     Chosen(Purpose, Option<PathBuf>),
     Sky(Sky),
     Shaders(Result<Arc<Shaders>, String>),
+    Advice(Answer),
     Copy(String),
     Notice(Notice),
 }
@@ -88,6 +90,7 @@ pub struct Session {
     pub(super) seconds: f64,
     pub(super) loader: Loader,
     pub(super) sweeper: Option<Sweeper>,
+    pub(super) advisor: Advisor,
     pub(super) mail: Mail,
     pub(super) is_dialog_open: bool,
     /// What is waiting for a path to be saved under.
@@ -137,6 +140,7 @@ impl Session {
             seconds: 0.0,
             loader: Loader::new(launch.limits),
             sweeper: None,
+            advisor: Advisor::default(),
             mail,
             is_dialog_open: false,
             export: None,
@@ -177,6 +181,7 @@ impl Session {
             baseline: self.baseline.as_ref(),
             history: &self.history,
             sweep: sweep.as_ref(),
+            advising: &self.advisor.shown,
             warnings: &self.warnings,
             work: work.as_ref(),
             hint: example.map(|example| example.hint),
@@ -195,6 +200,7 @@ impl Session {
                 self.place_views(self.stage.views.len());
             }
         }
+        self.advise();
     }
 
     fn handle(&mut self, event: Event) {
@@ -215,6 +221,7 @@ impl Session {
             Event::Shaders(Err(error)) => {
                 self.inspector.notice = Some(Notice::Failed(format!("The old shaders stay. {error}")))
             }
+            Event::Advice(answer) => self.take_answer(answer),
             Event::Copy(text) => self.mail.ctx.copy_text(text),
             Event::Notice(notice) => self.inspector.notice = Some(notice),
         }
@@ -289,7 +296,7 @@ impl Session {
     pub fn is_busy(&self) -> bool {
         let is_sweeping = self.sweeper.as_ref().is_some_and(|sweeper| !sweeper.so_far().is_finished);
         let is_due = self.pending.is_some() || (self.is_stale && !self.stage.views.is_empty());
-        self.loader.work().is_some() || is_sweeping || is_due
+        self.loader.work().is_some() || is_sweeping || is_due || self.advisor.is_busy()
     }
 
     /// The selection and the frame's file, so that a task bar tells windows apart.

@@ -33,6 +33,7 @@ pub enum Tab {
     Buckets,
     Views,
     Draws,
+    Advice,
     Passes,
     Timeline,
     Compare,
@@ -47,6 +48,7 @@ impl Tab {
             Self::Buckets => "What merges into one draw?",
             Self::Views => "What does each view cost?",
             Self::Draws => "What was submitted, in order?",
+            Self::Advice => "What should I change, and does it fit the budget?",
             Self::Passes => "What does each pass bind and run?",
             Self::Timeline => "How does the cost change from frame to frame?",
             Self::Compare => "What did my change do, and what does one more view cost?",
@@ -82,6 +84,7 @@ pub struct Tabs {
     buckets: buckets::Buckets,
     views: views::Views,
     draws: draws::Draws,
+    advice: super::advice::AdviceTab,
     passes: passes::Passes,
     timeline: timeline::Timeline,
     compare: compare::Compare,
@@ -120,6 +123,7 @@ impl Tabs {
             Tab::Buckets => self.buckets.show(ui, model, intents),
             Tab::Views => self.views.show(ui, model, intents),
             Tab::Draws => self.draws.show(ui, model, intents),
+            Tab::Advice => self.advice.show(ui, model, intents),
             Tab::Passes => self.passes.show(ui, model, intents),
             Tab::Timeline => self.timeline.show(ui, model, intents),
             Tab::Compare => self.compare.show(ui, model, intents),
@@ -145,7 +149,7 @@ fn header(ui: &mut Ui, tab: Tab, is_current: bool) -> bool {
 }
 
 /// Splits what is left of a tab into a part of the given width and the rest.
-fn split(ui: &mut Ui, left_width: f32) -> [Ui; 2] {
+pub(super) fn split(ui: &mut Ui, left_width: f32) -> [Ui; 2] {
     let (left, right) = ui.available_rect_before_wrap().split_left_right_at_x(ui.cursor().left() + left_width);
     [("left", left), ("right", right.with_min_x(right.left() + 16.0))].map(|(salt, rect)| {
         let mut part = ui.new_child(egui::UiBuilder::new().id_salt(salt).max_rect(rect));
@@ -155,7 +159,7 @@ fn split(ui: &mut Ui, left_width: f32) -> [Ui; 2] {
 }
 
 /// Scrolls what does not fit in a tab's height.
-fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub(super) fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, contents);
 }
 

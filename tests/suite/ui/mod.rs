@@ -1,5 +1,6 @@
 //! The inspector, driven by its labels. Frames are counted without a device.
 
+mod advice;
 mod details;
 mod editing;
 mod files;

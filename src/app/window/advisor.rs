@@ -1,0 +1,228 @@
+//! Works out advice, tries it and finds the worst spot, each on a copy of the stage on another thread.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Session, session::Event};
+use crate::{
+    app::StageSnapshot,
+    config::{Camera, CameraSource, Lighting, MAX_VIEWS, Size, Switches, ViewSetup},
+    import::Asset,
+    report::{
+        advice::{Advice, AdviceId, Cost, Exclusions},
+        budget::{Budget, Spot},
+    },
+    ui::{AdviceIntent, AdviceJob, Advising, Intent, Notice, Tab, Tried, kit::text::file_name},
+    world::{LevelId, LevelSnapshot},
+};
+
+/// All that advice depends on.
+#[derive(PartialEq)]
+pub(super) struct Question {
+    files: Vec<PathBuf>,
+    revisions: [u64; 2],
+    views: (Vec<ViewSetup>, [Option<Camera>; MAX_VIEWS], Size),
+    settings: (Switches, Lighting, Exclusions),
+    /// `None` while playing: advice stays with the moment at which it was asked for.
+    seconds: Option<f64>,
+}
+
+pub(super) enum Answer {
+    Advice(Box<Question>, Vec<Advice>),
+    /// `None` if there was nothing left to change.
+    Tried(Option<(Tried, Step)>),
+    Spot(usize, Option<Spot>),
+}
+
+/// A level's asset before and after one try.
+pub(super) struct Step {
+    level: LevelId,
+    assets: [Arc<Asset>; 2],
+}
+
+#[derive(Default)]
+pub(super) struct Advisor {
+    pub shown: Advising,
+    /// One for each of `shown.tried`.
+    steps: Vec<Step>,
+    answered: Option<Question>,
+    /// One job runs at a time. The user's goes next.
+    is_running: bool,
+    waiting: Option<AdviceIntent>,
+}
+
+impl Advisor {
+    pub fn is_busy(&self) -> bool {
+        self.shown.job.is_some()
+    }
+
+    /// The asset that a level has when only the first `count` steps stand; `None` if no step touches it.
+    fn asset_after(&self, count: usize, level: LevelId) -> Option<&Arc<Asset>> {
+        let (standing, undone) = self.steps.split_at(count);
+        let last_standing = standing.iter().rfind(|step| step.level == level).map(|step| &step.assets[1]);
+        last_standing.or(undone.iter().find(|step| step.level == level).map(|step| &step.assets[0]))
+    }
+
+    fn steps_shown(&self) -> usize {
+        if self.shown.shows_before { 0 } else { self.steps.len() }
+    }
+}
+
+impl Session {
+    /// Call it once a pass. Advice is only worked out while its tab is on screen.
+    pub(super) fn advise(&mut self) {
+        self.forget_tries_of_gone_levels();
+        let (layout, stage) = (&self.inspector.layout, &self.stage);
+        if layout.tab != Tab::Advice || !layout.shows_tabs || stage.views.is_empty() {
+            return self.start_waiting_job();
+        }
+        let question = Question {
+            files: stage.world.levels().map(|level| level.asset.path.clone()).collect(),
+            revisions: [self.now.revision, stage.world.edit_count()],
+            views: (stage.views.clone(), stage.frozen, stage.size),
+            settings: (stage.switches, stage.look.lighting, self.advisor.shown.exclusions.clone()),
+            seconds: (!self.is_playing).then(|| stage.world.seconds()),
+        };
+        let is_settled = !stage.world.has_changes() && !self.mail.ctx.input(|input| input.pointer.any_down());
+        self.start_waiting_job();
+        let advisor = &mut self.advisor;
+        if advisor.answered.take_if(|answered| answered.files != question.files).is_some() {
+            (advisor.shown.advice, advisor.shown.spot) = (None, None);
+        }
+        let is_current = advisor.shown.shows_before || advisor.answered.as_ref() == Some(&question);
+        if std::mem::replace(&mut advisor.shown.is_current, is_current) != is_current {
+            self.mail.ctx.request_repaint();
+        }
+        if !advisor.shown.is_current && !advisor.is_running && is_settled {
+            (advisor.is_running, advisor.shown.job) = (true, Some(AdviceJob::Measuring));
+            let snapshot = self.stage.snapshot();
+            self.mail.spawn(move || {
+                let advice = snapshot.advise(&question.settings.2, Cost::of(&snapshot.frame()));
+                Event::Advice(Answer::Advice(question.into(), advice))
+            });
+        }
+    }
+
+    pub(super) fn carry_out_advice(&mut self, intent: AdviceIntent) {
+        let shown = &mut self.advisor.shown;
+        match intent {
+            AdviceIntent::Try(_) | AdviceIntent::FindWorstSpot => {
+                let is_try = matches!(intent, AdviceIntent::Try(_));
+                shown.job = Some(if is_try { AdviceJob::Trying } else { AdviceJob::Searching });
+                // Before and after must be of one moment.
+                (self.is_playing, self.advisor.waiting) = (false, Some(intent));
+            }
+            AdviceIntent::UndoTo(count) => {
+                shown.shows_before = false;
+                shown.tried.truncate(count);
+                let count = shown.tried.len();
+                self.show_steps(count);
+                self.advisor.steps.truncate(count);
+            }
+            AdviceIntent::ShowBefore(is_before) => {
+                shown.shows_before = is_before;
+                self.show_steps(self.advisor.steps_shown());
+            }
+            AdviceIntent::SetExclusions(exclusions) => shown.exclusions = exclusions,
+            AdviceIntent::SetBudget(budget) => shown.budget = budget,
+        }
+    }
+
+    pub(super) fn open_budget(&mut self, path: &Path) {
+        match Budget::load(path) {
+            Ok(budget) => {
+                self.advisor.shown.budget = Some(Budget { name: file_name(path), ..budget });
+                self.inspector.show_tab(Tab::Advice);
+            }
+            Err(error) => self.inspector.notice = Some(Notice::Failed(error.to_string())),
+        }
+    }
+
+    fn start_waiting_job(&mut self) {
+        let is_free = !self.advisor.is_running;
+        let Some(intent) = self.advisor.waiting.take_if(|_| is_free) else { return };
+        self.advisor.is_running = true;
+        if let AdviceIntent::Try(id) = intent {
+            self.carry_out_advice(AdviceIntent::ShowBefore(false));
+            let (snapshot, exclusions) = (self.stage.snapshot(), self.advisor.shown.exclusions.clone());
+            let mut untried = snapshot.clone();
+            for level in &mut untried.levels {
+                level.asset = self.advisor.asset_after(0, level.id).unwrap_or(&level.asset).clone();
+            }
+            self.mail.spawn(move || Event::Advice(Answer::Tried(try_out(&untried, &snapshot, id, &exclusions))));
+        } else {
+            let (snapshot, view) = (self.stage.snapshot(), self.inspector.active_view());
+            let budget = self.advisor.shown.budget.clone().unwrap_or_default();
+            self.mail.spawn(move || Event::Advice(Answer::Spot(view, snapshot.worst_spot(view, &budget))));
+        }
+    }
+
+    pub(super) fn take_answer(&mut self, answer: Answer) {
+        let advisor = &mut self.advisor;
+        advisor.is_running = false;
+        advisor.shown.job.take_if(|_| advisor.waiting.is_none());
+        match answer {
+            Answer::Advice(question, advice) => {
+                (advisor.answered, advisor.shown.advice) = (Some(*question), Some(advice))
+            }
+            Answer::Tried(Some((tried, step))) => {
+                // The file may have been reloaded, or a try undone, in the meantime.
+                let level = self.stage.world.level(step.level).filter(|_| !advisor.shown.shows_before);
+                if level.is_some_and(|level| Arc::ptr_eq(&level.asset, &step.assets[0])) {
+                    advisor.shown.advice.iter_mut().for_each(|all| all.retain(|advice| advice.id != tried.id));
+                    advisor.shown.tried.push(tried);
+                    advisor.steps.push(step);
+                    self.show_steps(self.advisor.steps.len());
+                }
+            }
+            Answer::Tried(None) => {
+                self.inspector.notice = Some(Notice::Done("There was nothing left to change.".into()))
+            }
+            Answer::Spot(index, spot) => {
+                advisor.shown.spot = spot;
+                if let Some((view, spot)) = self.stage.views.get(index).zip(spot) {
+                    let view = ViewSetup { camera: CameraSource::Free(spot.camera), ..view.clone() };
+                    self.carry_out(Intent::Freeze(index, false));
+                    self.carry_out(Intent::SetView(index, view));
+                }
+            }
+        }
+    }
+
+    /// Loads the levels as they are after the first `count` steps, with the user's edits.
+    fn show_steps(&mut self, count: usize) {
+        let changed = self.stage.world.levels().filter_map(|level| {
+            let asset = self.advisor.asset_after(count, level.id).filter(|asset| !Arc::ptr_eq(asset, &level.asset))?;
+            Some(LevelSnapshot { asset: asset.clone(), ..level.snapshot() })
+        });
+        for level in Vec::from_iter(changed) {
+            self.change_levels(|world| world.restore(&level));
+        }
+    }
+
+    fn forget_tries_of_gone_levels(&mut self) {
+        let (advisor, world) = (&mut self.advisor, &self.stage.world);
+        let is_gone = |level: &LevelId| {
+            let expected = advisor.asset_after(advisor.steps_shown(), *level);
+            !world.level(*level).zip(expected).is_some_and(|(level, asset)| Arc::ptr_eq(&level.asset, asset))
+        };
+        let gone = Vec::from_iter(advisor.steps.iter().map(|step| step.level).filter(is_gone));
+        advisor.steps.retain(|step| !gone.contains(&step.level));
+        advisor.shown.tried.retain(|tried| !gone.contains(&tried.id.level));
+        advisor.shown.shows_before &= !advisor.steps.is_empty();
+    }
+}
+
+fn try_out(
+    untried: &StageSnapshot,
+    snapshot: &StageSnapshot,
+    id: AdviceId,
+    exclusions: &Exclusions,
+) -> Option<(Tried, Step)> {
+    let mended = snapshot.with_advice(id, exclusions)?;
+    let [before, after] = [untried, &mended].map(|snapshot| Cost::of(&snapshot.frame()));
+    let [old, new] = [snapshot, &mended].map(|snapshot| snapshot.level(id.level).map(|level| level.asset.clone()));
+    Some((Tried { id, before, after }, Step { level: id.level, assets: [old?, new?] }))
+}
