@@ -1,4 +1,4 @@
-//! Copies a mesh with a transform applied to its vertices.
+//! Copies a mesh with a transform, or morph weights, applied to its vertices.
 
 use std::{collections::hash_map::Entry, sync::Arc};
 
@@ -7,9 +7,18 @@ use glam::{Affine3A, DAffine3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{indices::bounds, tangents::unit, vertices::displacement_bounds};
-use crate::import::{Geometry, Mesh, Topology, Vertices, data::zero_non_finite, error::Result, job::Job};
+use crate::import::{Geometry, Mesh, MorphTarget, Topology, Vertices, data::zero_non_finite, error::Result, job::Job};
 
 pub fn bake(mesh: &Mesh, transform: Affine3A, job: &Job) -> Result<Mesh> {
+    copy(mesh, transform.matrix3.determinant() < 0.0, job, |vertices| bake_vertices(vertices, transform))
+}
+
+/// The copy has no morph targets.
+pub fn morphed(mesh: &Mesh, weights: &[f32], job: &Job) -> Result<Mesh> {
+    Ok(Mesh { weights: Vec::new(), ..copy(mesh, false, job, |vertices| morph_vertices(vertices, weights))? })
+}
+
+fn copy(mesh: &Mesh, flips_winding: bool, job: &Job, change: impl Fn(&Vertices) -> Vertices) -> Result<Mesh> {
     let mut baked = mesh.clone();
     let mut copies = FxHashMap::default();
     for primitive in &mut baked.primitives {
@@ -17,11 +26,11 @@ pub fn bake(mesh: &Mesh, transform: Affine3A, job: &Job) -> Result<Mesh> {
         let key = Arc::as_ptr(vertices);
         if let Entry::Vacant(entry) = copies.entry(key) {
             job.reserve::<[Vec3; 3]>(vertices.positions.len() * (3 + vertices.morph_targets.len()))?;
-            entry.insert(Arc::new(bake_vertices(vertices, transform)));
+            entry.insert(Arc::new(change(vertices)));
         }
         job.reserve::<u32>(indices.len())?;
         let (vertices, mut indices) = (copies[&key].clone(), indices.clone());
-        if *topology == Topology::Triangles && transform.matrix3.determinant() < 0.0 {
+        if *topology == Topology::Triangles && flips_winding {
             indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         let bounds = bounds(indices.iter().map(|&index| vertices.positions[index as usize]));
@@ -30,6 +39,26 @@ pub fn bake(mesh: &Mesh, transform: Affine3A, job: &Job) -> Result<Mesh> {
         primitive.geometry = Arc::new(geometry);
     }
     Ok(baked)
+}
+
+fn morph_vertices(original: &Vertices, weights: &[f32]) -> Vertices {
+    let displacement = |list: fn(&MorphTarget) -> &[Vec3], vertex: usize| {
+        let targets = original.morph_targets.iter().zip(weights);
+        targets.filter_map(|(target, weight)| Some(*list(target).get(vertex)? * *weight)).sum::<Vec3>()
+    };
+    let mut vertices = Vertices { morph_targets: Vec::new(), ..original.clone() };
+    for (i, position) in vertices.positions.iter_mut().enumerate() {
+        *position += displacement(|target| &target.positions, i);
+    }
+    zero_non_finite(cast_slice_mut(&mut vertices.positions));
+    for (i, normal) in vertices.normals.iter_mut().enumerate() {
+        *normal = unit(*normal + displacement(|target| &target.normals, i)).unwrap_or(*normal);
+    }
+    for (i, tangent) in vertices.tangents.iter_mut().enumerate() {
+        let direction = unit(Vec3::from_slice(tangent) + displacement(|target| &target.tangents, i));
+        direction.into_iter().for_each(|direction| direction.write_to_slice(tangent));
+    }
+    vertices
 }
 
 /// Leaves the winding to the caller.

@@ -8,7 +8,7 @@ mod vertices;
 
 use std::{collections::hash_map::Entry, sync::Arc};
 
-pub use bake::{bake, bake_vertices};
+pub use bake::{bake, bake_vertices, morphed};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use vertices::{IndexKey, VertexKey, VertexSet};

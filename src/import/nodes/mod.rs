@@ -7,6 +7,7 @@ mod instances;
 mod landscape;
 mod lod;
 mod lod_names;
+mod repeats;
 mod skins;
 mod transform;
 
@@ -154,5 +155,5 @@ pub fn attach(asset: &mut Asset, source: &Source, attachments: &[Attachments]) -
     asset.skins = skins::decode(source, asset.nodes.len())?;
     lod::link(asset, attachments, job)?;
     skins::check_coverage(asset, source);
-    Ok(())
+    repeats::fix_shapes(asset, attachments, job)
 }
