@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Stage;
 use crate::{
-    config::{CameraSource, Lens, Placing},
+    config::{CameraSource, Lens, MAX_VIEWS, Placing},
     import::Asset,
     world::LevelId,
 };
@@ -55,7 +55,7 @@ fn find<'a>(
 impl Stage {
     pub fn arrange(&mut self, wanted: &Arrangement) -> Result<(), NoSuchPart> {
         self.choose_parts(wanted)?;
-        let count = wanted.views.unwrap_or(self.views.len().max(1));
+        let count = wanted.views.unwrap_or(self.views.len()).clamp(1, MAX_VIEWS);
         if wanted.placing.is_some() {
             self.views.clear();
         }

@@ -21,6 +21,10 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             return write(&mut std::fs::OpenOptions::new().write(true).open(path)?);
         }
+        // Renaming over a file needs no right to write to it.
+        if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let file =
             tempfile::Builder::new().prefix(".drawscope").make_in(folder, |path| std::fs::File::create_new(path));

@@ -51,7 +51,7 @@ impl<'a> MeshRow<'a> {
         let (tables, batch) = (&*frame.tables, &frame.tables.batches[id]);
         let object = &tables.objects[batch.object];
         let in_pass = |pass: Pass| {
-            let reasons = batch.reasons.in_pass(pass).and(Reasons::LOD_FADE, tally.is_fading(id, pass));
+            let reasons = tally.reasons(id, batch, pass);
             let rebuilds = (0..frame.views.len()).map(|view| tally.rebuilds(id, view)[pass]).collect();
             (
                 pass,

@@ -4,7 +4,7 @@ use super::Frame;
 use crate::{
     base::IdVec,
     draw::{Pass, PerPass, Reasons},
-    scene::BatchId,
+    scene::{Batch, BatchId, Cause},
     world::ObjectId,
 };
 
@@ -37,8 +37,13 @@ impl RebuildTally {
     }
 
     pub fn add(&mut self, frame: &Frame) {
-        self.frame = frame.number as u32;
-        if frame.invalidations.iter().any(|entry| entry.cause == crate::scene::Cause::Removed) {
+        // A new scene counts its frames from 1 again.
+        if std::mem::replace(&mut self.frame, frame.number as u32) >= self.frame {
+            self.entries.clear();
+            self.reset();
+        }
+        let frees_batch_ids = |cause| matches!(cause, Cause::Removed | Cause::Changed | Cause::Switch("feature-level"));
+        if frame.invalidations.iter().any(|entry| frees_batch_ids(entry.cause)) {
             self.reset();
         }
         self.frames += 1;
@@ -79,10 +84,15 @@ impl RebuildTally {
         self.rebuilds(batch, view).0.into_iter().map(u32::from).sum()
     }
 
-    /// Over all passes, since the last reset or removal of an object.
+    /// Over all passes, since the last reset, or the last change that numbered some batches anew.
     pub fn total(&self, batch: BatchId, object: ObjectId, view: usize) -> u32 {
         let entry = self.entries.get(view).and_then(|entries| entries.get(batch));
         entry.filter(|entry| entry.object == object).map_or(0, |entry| entry.total)
+    }
+
+    /// All that kept a batch out of the cache in one pass, in the last frame.
+    pub fn reasons(&self, id: BatchId, batch: &Batch, pass: Pass) -> Reasons {
+        batch.reasons.in_pass(pass).and(Reasons::LOD_FADE, self.is_fading(id, pass))
     }
 
     /// Whether some view drew the batch in the middle of a LOD cross-fade, in the last frame.

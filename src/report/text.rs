@@ -113,7 +113,7 @@ impl Report<'_> {
         };
         let path_of = |id| {
             let batch = &tables.batches[id];
-            batch.reasons.in_pass(batch.passes.color_pass()).path()
+            tally.reasons(id, batch, batch.passes.color_pass()).path()
         };
         let mut batches = Vec::from_iter(tables.batch_ids());
         let count = |path: Path| {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     config::Lens,
-    import::{Material, NodeProperty, Target},
+    import::{Material, MaterialIndex, NodeProperty, Target},
 };
 
 impl Level {
@@ -66,6 +66,19 @@ impl Level {
         }
         self.playback = Some(playback);
         lights_changed
+    }
+
+    /// `material`, with the values that the animation now gives to the material at `index`.
+    pub(super) fn as_animated(&self, index: MaterialIndex, mut material: Arc<Material>) -> Arc<Material> {
+        for (target, value) in self.playback.iter().flat_map(Playback::other_values) {
+            match target {
+                Target::Material(driven, property) if driven == index => {
+                    playback::drive_material(Arc::make_mut(&mut material), property, value);
+                }
+                _ => {}
+            }
+        }
+        material
     }
 
     /// Applies the channels that drive no transform. Returns whether one drives a light.

@@ -60,9 +60,9 @@ impl World {
             },
         };
         let (near, far) = match free.lens {
-            // Reversed floating-point depth stays precise however near the near plane is.
+            // Reversed floating-point depth stays precise however near the near plane is, so it is at most 10 cm away.
             Lens::Perspective { .. } => {
-                (free.eye.distance(free.target).min(bounds.radius()).max(1e-9) * 1e-3, f64::INFINITY)
+                (free.eye.distance(free.target).min(bounds.radius()).clamp(1e-9, 100.0) * 1e-3, f64::INFINITY)
             }
             Lens::Orthographic { .. } => (0.0, 2.0 * (free.eye.distance(bounds.center()) + bounds.radius())),
         };

@@ -167,7 +167,7 @@ impl World {
             Edit::Material(id, material) => {
                 let (level, index) = self.material(id).map(|(level, index)| (level.id, index))?;
                 let level = self.levels[level].as_mut()?;
-                level.send_material(index, material.clone(), &mut self.changes);
+                level.send_material(index, level.as_animated(index, material.clone()), &mut self.changes);
                 Some(Edit::Material(id, std::mem::replace(&mut level.materials[index], material)))
             }
             Edit::Sky(sky) => {
