@@ -7,6 +7,7 @@ mod examples;
 mod gltf;
 mod import;
 mod picture;
+mod pipeline;
 mod program;
 mod shaders;
 mod ui;

@@ -1,7 +1,7 @@
 //! The importer, on files that the tests build.
 
 mod accessors;
-mod allocations;
+pub mod allocations;
 mod animations;
 mod compression;
 mod docs;
