@@ -91,18 +91,19 @@ impl<I: Id, T: Clone> Index<I> for SharedColumn<I, T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::import::NodeIndex;
+
+    crate::base::define_id! { Row; }
 
     #[test]
     fn a_snapshot_keeps_its_values() {
         let mut column = SharedColumn::default();
-        column.insert(NodeIndex(3), "a");
-        column.insert(NodeIndex(2000), "b");
+        column.insert(Row(3), "a");
+        column.insert(Row(2000), "b");
         let snapshot = column.clone();
-        *column.edit(NodeIndex(3)) = "c";
-        column.remove(NodeIndex(2000));
-        assert_eq!(Vec::from_iter(snapshot.iter()), [(NodeIndex(3), &"a"), (NodeIndex(2000), &"b")]);
-        assert_eq!(Vec::from_iter(column.iter()), [(NodeIndex(3), &"c")]);
+        *column.edit(Row(3)) = "c";
+        column.remove(Row(2000));
+        assert_eq!(Vec::from_iter(snapshot.iter()), [(Row(3), &"a"), (Row(2000), &"b")]);
+        assert_eq!(Vec::from_iter(column.iter()), [(Row(3), &"c")]);
         assert_eq!((snapshot.len(), column.len()), (2, 1));
     }
 }

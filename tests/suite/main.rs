@@ -2,10 +2,12 @@
 
 mod advice;
 mod budget;
+mod cli;
 mod diff;
 mod examples;
 mod gltf;
 mod import;
+mod layering;
 mod picture;
 mod pipeline;
 mod program;
