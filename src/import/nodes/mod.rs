@@ -155,5 +155,18 @@ pub fn attach(asset: &mut Asset, source: &Source, attachments: &[Attachments]) -
     asset.skins = skins::decode(source, asset.nodes.len())?;
     lod::link(asset, attachments, job)?;
     skins::check_coverage(asset, source);
-    repeats::fix_shapes(asset, attachments, job)
+    repeats::fix_shapes(asset, attachments, job)?;
+    reserve_uses(asset, job)
+}
+
+/// A node is a few bytes in the file, but each gets its own row for every primitive, joint and weight that it uses.
+fn reserve_uses(asset: &Asset, job: &Job) -> Result<()> {
+    let rows_of = |mesh: MeshIndex| asset.meshes[mesh].primitives.len() + asset.meshes[mesh].weights.len() / 16;
+    let rows = asset.nodes.iter().filter_map(|node| {
+        let details = node.details.as_deref();
+        let coarser = details.and_then(|details| details.lods.as_ref()).into_iter().flat_map(|chain| &chain.coarser);
+        let joints = details.and_then(|details| details.skin).map_or(0, |skin| asset.skins[skin].joints.len());
+        Some(rows_of(node.mesh?) + coarser.map(|lod| rows_of(lod.mesh)).sum::<usize>() + joints)
+    });
+    job.reserve::<[u8; 64]>(rows.fold(0, usize::saturating_add))
 }

@@ -1,4 +1,5 @@
-//! Seeded damage to a valid file gives a sound asset or an error: no panic, and no memory for a count alone.
+//! Seeded damage to a valid file gives an asset that the pipeline can run, or an error.
+//! There is no panic, and no memory for a count alone.
 
 use fastrand::Rng;
 use glam::Mat4;
@@ -91,7 +92,13 @@ fn survives(damage: impl Fn(&Gltf, &mut Rng) -> Vec<u8>) {
     let (file, mut opened) = (everything(), 0);
     for seed in 0..ROUNDS {
         let bytes = damage(&file, &mut Rng::with_seed(seed));
-        let attempt = || allocations::measure(|| open_bytes(&bytes).is_ok());
+        let attempt = || {
+            let (asset, requested) = allocations::measure(|| open_bytes(&bytes));
+            let is_open = asset.is_ok();
+            // Running a file takes several times as long as opening it.
+            asset.into_iter().filter(|_| seed % 4 == 0).for_each(crate::pipeline::odd::assert_runs);
+            (is_open, requested)
+        };
         let (is_open, requested) = std::panic::catch_unwind(attempt).unwrap_or_else(|_| panic!("seed {seed} panics"));
         assert!(requested < MOST_BYTES, "seed {seed} asks for {requested} bytes");
         opened += u64::from(is_open);

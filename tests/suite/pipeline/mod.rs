@@ -8,6 +8,7 @@ mod factories;
 mod invalidation;
 mod levels;
 mod lods;
+pub mod odd;
 mod paths;
 mod random;
 mod shadows;

@@ -1,0 +1,54 @@
+//! Whatever the importer lets through, the pipeline can run.
+
+use drawscope::{config::Placing, import::Asset, report::Report, scene::Holdings, world::LevelId};
+
+use super::*;
+
+/// Plays, reports and unloads a file, on both feature levels and from each kind of camera.
+pub fn assert_runs(asset: Asset) {
+    let mut rig = Rig::of(Stage::of([Arc::new(asset)]));
+    let world = &mut rig.stage.world;
+    world.set_animation(LevelId::PERSISTENT, Some(0));
+    rig.stage.views = [Placing::Orbit, Placing::File, Placing::Players]
+        .map(|placing| world.place_views(placing, 1, Size::default()))
+        .concat();
+    rig.set("shadows=on parallel=off").frame();
+    let frame = rig.set("feature-level=mobile pipeline=draw-lists").at(0.7).frame();
+    assert!(visible(&frame).iter().all(|objects| *objects <= frame.tables.totals.objects));
+    assert!(frame.views.iter().all(|lists| lists.view.clip_from_relative().is_finite()));
+    assert!(Report::new(&frame, &[]).to_string().contains("Views"));
+    rig.stage.world.remove_level(LevelId::PERSISTENT);
+    rig.frame();
+    assert_eq!(rig.counter.scene.holdings(), Holdings::default());
+}
+
+#[test]
+fn transforms_that_overflow_or_collapse_cause_no_panic() {
+    for scale in [0.0, 1e-38, 3e38, -3e38] {
+        let mut file = cubes(2);
+        add_skinned(&mut file);
+        add_landscape(&mut file, true);
+        add_lod_chain(&mut file);
+        add_cube(&mut file, json!({ "alphaMode": "BLEND" }), json!({ "drawscope_emitter": "meshes" }));
+        file.instances(0, &[[0.0; 3], [3e38; 3]]);
+        let camera = file.add("cameras", json!({ "type": "perspective", "perspective": { "yfov": 1, "znear": 1 } }));
+        let sun = file.light(json!({ "type": "directional" }));
+        file.root(json!({ "camera": camera, "extensions": sun, "translation": [1, 2, 3] }));
+        // Nine levels take the largest scale past 64 bits too.
+        for _ in 0..9 {
+            let children = std::mem::replace(&mut file.json["scenes"][0]["nodes"], json!([]));
+            file.root(json!({ "children": children, "scale": ([scale; 3]) }));
+            assert_runs(file.import());
+        }
+    }
+}
+
+#[test]
+fn a_small_file_that_would_make_a_huge_scene_is_refused() {
+    let mut file = Gltf::default();
+    let triangle = file.triangle();
+    let mesh = file.add("meshes", json!({ "primitives": vec![triangle; 10_000] }));
+    (0..20_000).for_each(|_| _ = file.root(json!({ "mesh": mesh })));
+    let error = file.try_import().map(drop).unwrap_err().to_string();
+    assert!(error.contains("decoded"), "{error}");
+}
