@@ -21,7 +21,7 @@ mod viewport;
 
 use std::path::PathBuf;
 
-pub use advice::{AdviceIntent, AdviceJob, Advising, Tried};
+pub use advice::{AdviceIntent, AdviceJob, Advising};
 pub use command::Command;
 use egui::{Frame, Margin, Panel, ThemePreference, Ui};
 pub use intent::{Intent, Intents, Later, Purpose};

@@ -14,7 +14,7 @@ use crate::{
         advice::{Advice, AdviceId, Cost, Exclusions},
         budget::{Budget, Spot},
     },
-    ui::{AdviceIntent, AdviceJob, Advising, Intent, Notice, Tab, Tried, kit::text::file_name},
+    ui::{AdviceIntent, AdviceJob, Advising, Intent, Notice, Tab, kit::text::file_name},
     world::{LevelId, LevelSnapshot},
 };
 
@@ -22,6 +22,7 @@ use crate::{
 #[derive(PartialEq)]
 pub(super) struct Question {
     files: Vec<PathBuf>,
+    tried: Vec<AdviceId>,
     revisions: [u64; 2],
     views: (Vec<ViewSetup>, [Option<Camera>; MAX_VIEWS], Size),
     settings: (Switches, Lighting, Exclusions),
@@ -30,15 +31,16 @@ pub(super) struct Question {
 }
 
 pub(super) enum Answer {
-    Advice(Box<Question>, Vec<Advice>),
+    /// With the costs before and after what has been tried.
+    Advice(Box<Question>, Vec<Advice>, [Cost; 2]),
     /// `None` if there was nothing left to change.
-    Tried(Option<(Tried, Step)>),
+    Tried(Option<Step>),
     Spot(usize, Option<Spot>),
 }
 
 /// A level's asset before and after one try.
 pub(super) struct Step {
-    level: LevelId,
+    id: AdviceId,
     assets: [Arc<Asset>; 2],
 }
 
@@ -61,8 +63,8 @@ impl Advisor {
     /// The asset that a level has when only the first `count` steps stand; `None` if no step touches it.
     fn asset_after(&self, count: usize, level: LevelId) -> Option<&Arc<Asset>> {
         let (standing, undone) = self.steps.split_at(count);
-        let last_standing = standing.iter().rfind(|step| step.level == level).map(|step| &step.assets[1]);
-        last_standing.or(undone.iter().find(|step| step.level == level).map(|step| &step.assets[0]))
+        let last_standing = standing.iter().rfind(|step| step.id.level == level).map(|step| &step.assets[1]);
+        last_standing.or(undone.iter().find(|step| step.id.level == level).map(|step| &step.assets[0]))
     }
 
     fn steps_shown(&self) -> usize {
@@ -80,6 +82,7 @@ impl Session {
         }
         let question = Question {
             files: stage.world.levels().map(|level| level.asset.path.clone()).collect(),
+            tried: self.advisor.shown.tried.clone(),
             revisions: [self.now.revision, stage.world.edit_count()],
             views: (stage.views.clone(), stage.frozen, stage.size),
             settings: (stage.switches, stage.look.lighting, self.advisor.shown.exclusions.clone()),
@@ -91,16 +94,18 @@ impl Session {
         if advisor.answered.take_if(|answered| answered.files != question.files).is_some() {
             (advisor.shown.advice, advisor.shown.spot) = (None, None);
         }
-        let is_current = advisor.shown.shows_before || advisor.answered.as_ref() == Some(&question);
+        let is_current = advisor.answered.as_ref() == Some(&question);
         if std::mem::replace(&mut advisor.shown.is_current, is_current) != is_current {
             self.mail.ctx.request_repaint();
         }
         if !advisor.shown.is_current && !advisor.is_running && is_settled {
             (advisor.is_running, advisor.shown.job) = (true, Some(AdviceJob::Measuring));
-            let snapshot = self.stage.snapshot();
+            let [before, after] = [0, self.advisor.steps.len()].map(|count| self.snapshot_after(count));
             self.mail.spawn(move || {
-                let advice = snapshot.advise(&question.settings.2, Cost::of(&snapshot.frame()));
-                Event::Advice(Answer::Advice(question.into(), advice))
+                let cost = Cost::of(&after.frame());
+                let untried = if question.tried.is_empty() { cost } else { Cost::of(&before.frame()) };
+                let advice = after.advise(&question.settings.2, cost);
+                Event::Advice(Answer::Advice(question.into(), advice, [untried, cost]))
             });
         }
     }
@@ -111,11 +116,12 @@ impl Session {
             AdviceIntent::Try(_) | AdviceIntent::FindWorstSpot => {
                 let is_try = matches!(intent, AdviceIntent::Try(_));
                 shown.job = Some(if is_try { AdviceJob::Trying } else { AdviceJob::Searching });
-                // Before and after must be of one moment.
-                (self.is_playing, self.advisor.waiting) = (false, Some(intent));
+                // The worst spot is that of one moment.
+                self.is_playing &= is_try;
+                self.advisor.waiting = Some(intent);
             }
             AdviceIntent::UndoTo(count) => {
-                shown.shows_before = false;
+                (shown.shows_before, shown.costs) = (false, None);
                 shown.tried.truncate(count);
                 let count = shown.tried.len();
                 self.show_steps(count);
@@ -147,11 +153,12 @@ impl Session {
         if let AdviceIntent::Try(id) = intent {
             self.carry_out_advice(AdviceIntent::ShowBefore(false));
             let (snapshot, exclusions) = (self.stage.snapshot(), self.advisor.shown.exclusions.clone());
-            let mut untried = snapshot.clone();
-            for level in &mut untried.levels {
-                level.asset = self.advisor.asset_after(0, level.id).unwrap_or(&level.asset).clone();
-            }
-            self.mail.spawn(move || Event::Advice(Answer::Tried(try_out(&untried, &snapshot, id, &exclusions))));
+            self.mail.spawn(move || {
+                let old = snapshot.level(id.level).map(|level| level.asset.clone());
+                let mended = snapshot.with_advice(id, &exclusions);
+                let new = mended.and_then(|mended| Some(mended.level(id.level)?.asset.clone()));
+                Event::Advice(Answer::Tried(old.zip(new).map(|assets| Step { id, assets: assets.into() })))
+            });
         } else {
             let (snapshot, view) = (self.stage.snapshot(), self.inspector.active_view());
             let budget = self.advisor.shown.budget.clone().unwrap_or_default();
@@ -164,15 +171,17 @@ impl Session {
         advisor.is_running = false;
         advisor.shown.job.take_if(|_| advisor.waiting.is_none());
         match answer {
-            Answer::Advice(question, advice) => {
-                (advisor.answered, advisor.shown.advice) = (Some(*question), Some(advice))
+            Answer::Advice(question, advice, costs) => {
+                advisor.shown.costs = (question.tried == advisor.shown.tried).then_some(costs);
+                (advisor.answered, advisor.shown.advice) = (Some(*question), Some(advice));
             }
-            Answer::Tried(Some((tried, step))) => {
+            Answer::Tried(Some(step)) => {
                 // The file may have been reloaded, or a try undone, in the meantime.
-                let level = self.stage.world.level(step.level).filter(|_| !advisor.shown.shows_before);
+                let level = self.stage.world.level(step.id.level).filter(|_| !advisor.shown.shows_before);
                 if level.is_some_and(|level| Arc::ptr_eq(&level.asset, &step.assets[0])) {
-                    advisor.shown.advice.iter_mut().for_each(|all| all.retain(|advice| advice.id != tried.id));
-                    advisor.shown.tried.push(tried);
+                    advisor.shown.advice.iter_mut().for_each(|all| all.retain(|advice| advice.id != step.id));
+                    advisor.shown.tried.push(step.id);
+                    advisor.shown.costs = None;
                     advisor.steps.push(step);
                     self.show_steps(self.advisor.steps.len());
                 }
@@ -189,6 +198,14 @@ impl Session {
                 }
             }
         }
+    }
+
+    fn snapshot_after(&self, count: usize) -> StageSnapshot {
+        let mut snapshot = self.stage.snapshot();
+        for level in &mut snapshot.levels {
+            level.asset = self.advisor.asset_after(count, level.id).unwrap_or(&level.asset).clone();
+        }
+        snapshot
     }
 
     /// Loads the levels as they are after the first `count` steps, with the user's edits.
@@ -208,21 +225,9 @@ impl Session {
             let expected = advisor.asset_after(advisor.steps_shown(), *level);
             !world.level(*level).zip(expected).is_some_and(|(level, asset)| Arc::ptr_eq(&level.asset, asset))
         };
-        let gone = Vec::from_iter(advisor.steps.iter().map(|step| step.level).filter(is_gone));
-        advisor.steps.retain(|step| !gone.contains(&step.level));
-        advisor.shown.tried.retain(|tried| !gone.contains(&tried.id.level));
+        let gone = Vec::from_iter(advisor.steps.iter().map(|step| step.id.level).filter(is_gone));
+        advisor.steps.retain(|step| !gone.contains(&step.id.level));
+        advisor.shown.tried.retain(|tried| !gone.contains(&tried.level));
         advisor.shown.shows_before &= !advisor.steps.is_empty();
     }
-}
-
-fn try_out(
-    untried: &StageSnapshot,
-    snapshot: &StageSnapshot,
-    id: AdviceId,
-    exclusions: &Exclusions,
-) -> Option<(Tried, Step)> {
-    let mended = snapshot.with_advice(id, exclusions)?;
-    let [before, after] = [untried, &mended].map(|snapshot| Cost::of(&snapshot.frame()));
-    let [old, new] = [snapshot, &mended].map(|snapshot| snapshot.level(id.level).map(|level| level.asset.clone()));
-    Some((Tried { id, before, after }, Step { level: id.level, assets: [old?, new?] }))
 }

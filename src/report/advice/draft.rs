@@ -12,6 +12,9 @@ use crate::import::{
     Asset, Material, MaterialIndex, Mesh, MeshIndex, Node, NodeDetails, NodeIndex, Primitive, Transform,
 };
 
+/// A small file can repeat a large mesh many times, so the geometry that a rule copies has a limit.
+const MOST_NEW_VERTICES: usize = 16 << 20;
+
 pub(super) struct Draft<'a> {
     pub survey: &'a Survey<'a>,
     /// Copied at the first change, which most rules never make.
@@ -19,11 +22,18 @@ pub(super) struct Draft<'a> {
     changed: Vec<NodeIndex>,
     /// New nodes, each with its parent.
     adopted: Vec<(Option<NodeIndex>, NodeIndex)>,
+    vertices_left: usize,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(survey: &'a Survey<'a>) -> Self {
-        Self { survey, asset: Cow::Borrowed(survey.asset), changed: Vec::new(), adopted: Vec::new() }
+        Self {
+            survey,
+            asset: Cow::Borrowed(survey.asset),
+            changed: Vec::new(),
+            adopted: Vec::new(),
+            vertices_left: MOST_NEW_VERTICES,
+        }
     }
 
     /// The mended asset and the nodes that changed, if any did.
@@ -49,6 +59,12 @@ impl<'a> Draft<'a> {
 
     pub fn details(&mut self, node: NodeIndex) -> &mut NodeDetails {
         self.node(node).details.get_or_insert_default()
+    }
+
+    /// Sets room aside for a copy of the vertices that some primitives use, if there is any left.
+    pub fn affords<'p>(&mut self, primitives: impl Iterator<Item = &'p Primitive>) -> bool {
+        let used = primitives.map(|part| part.geometry.vertices.positions.len().min(part.geometry.indices.len()));
+        self.vertices_left.checked_sub(used.sum()).map(|left| self.vertices_left = left).is_some()
     }
 
     pub fn add_material(&mut self, material: Material) -> MaterialIndex {

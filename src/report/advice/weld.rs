@@ -39,13 +39,18 @@ impl Welder {
     }
 
     pub fn finish(self, name: String) -> Arc<Geometry> {
-        geometry_of(name, self.vertices, self.indices, self.topology)
+        geometry_of(name, self.vertices.into(), self.indices, self.topology)
     }
 }
 
-pub(super) fn geometry_of(name: String, vertices: Vertices, indices: Vec<u32>, topology: Topology) -> Arc<Geometry> {
+pub(super) fn geometry_of(
+    name: String,
+    vertices: Arc<Vertices>,
+    indices: Vec<u32>,
+    topology: Topology,
+) -> Arc<Geometry> {
     let bounds = Aabb::from_points(indices.iter().map(|index| vertices.positions[*index as usize].as_dvec3()));
-    Arc::new(Geometry { name, vertices: Arc::new(vertices), indices, topology, bounds, same_positions: None })
+    Arc::new(Geometry { name, vertices, indices, topology, bounds, same_positions: None })
 }
 
 fn append(to: &mut Vertices, from: &Vertices, which: &[usize]) {

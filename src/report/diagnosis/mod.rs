@@ -102,7 +102,7 @@ impl Diagnoser {
     fn learn(&mut self, tables: &Tables) {
         self.subtrees.retain(|id, (known, _)| tables.levels.get(*id).is_some_and(|asset| Arc::ptr_eq(asset, known)));
         for (id, asset) in tables.levels.iter() {
-            self.subtrees.entry(id).or_insert_with(|| (asset.clone(), subtrees::tops(asset)));
+            self.subtrees.entry(id).or_insert_with(|| (asset.clone(), subtrees::tops(asset, asset.default_scene)));
         }
     }
 

@@ -6,12 +6,12 @@ use crate::{
 };
 
 /// For each node, the top of its subtree. Nodes that wrap all of a scene's meshes, as exporters add, are looked through.
-pub fn tops(asset: &Asset) -> IdVec<NodeIndex, NodeIndex> {
+pub fn tops(asset: &Asset, shown: usize) -> IdVec<NodeIndex, NodeIndex> {
     let mut tops: IdVec<_, _> = asset.nodes.ids().collect();
     let mut has_mesh: IdVec<NodeIndex, bool> = vec![false; asset.nodes.len()].into();
-    // The default scene goes last, and so has the last word on a node that scenes share.
-    let others = (0..asset.scenes.len()).filter(|scene| *scene != asset.default_scene);
-    for scene in others.chain([asset.default_scene]).map(|scene| &asset.scenes[scene]) {
+    // The shown scene goes last, and so has the last word on a node that scenes share.
+    let others = (0..asset.scenes.len()).filter(|scene| *scene != shown);
+    for scene in others.chain([shown]).map(|scene| &asset.scenes[scene]) {
         let mut order = scene.roots.clone();
         let mut next = 0;
         while let Some(&node) = order.get(next) {

@@ -93,8 +93,8 @@ fn tint(ui: &Ui, check: &Check) -> egui::Color32 {
 fn bar(ui: &mut Ui, check: &Check) {
     ui.horizontal(|ui| {
         let (tint, figures) = (tint(ui, check), format!("{} of {}", grouped(check.value), grouped(check.limit.most)));
-        widgets::sized(ui, 118.0, |ui| widgets::line(ui, check.label()));
-        let bar = widgets::bar(ui, (ui.available_width() - 140.0).max(24.0), [(check.share(), tint)], 1.0);
+        widgets::sized(ui, 130.0, |ui| widgets::line(ui, check.label()));
+        let bar = widgets::bar(ui, (ui.available_width() - 132.0).max(24.0), [(check.share(), tint)], 1.0);
         let state = format!("{}: {}", check.label(), if check.over { "over" } else { "within" });
         bar.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ProgressIndicator, true, &state));
         let ink = if check.over { tint } else { colors(ui).text };

@@ -36,13 +36,13 @@ impl ExclusionsPanel {
                 });
             });
             ui.horizontal_wrapped(|ui| {
+                ui.checkbox(&mut exclusions.join_extras, "Join nodes that have extras")
+                    .on_hover_text("Extras are a sign that a game refers to a node, and may move it.");
                 exclusions.patterns.retain(|pattern| {
                     let chip = ui.button((crate::report::table::shortened(pattern), icon::X));
                     !chip.accessible_name(format!("Stop excluding {pattern}")).clicked()
                 });
             });
-            ui.checkbox(&mut exclusions.join_extras, "Join nodes that have extras")
-                .on_hover_text("Extras are a sign that a game refers to a node, and may move it.");
         });
         for pattern in added {
             if !exclusions.patterns.contains(&pattern) {

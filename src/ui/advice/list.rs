@@ -1,11 +1,13 @@
 //! The ranked advice, and what has been tried.
 
 use egui::{Label, RichText, Ui};
+use strum::VariantArray;
 
-use super::{AdviceIntent, AdviceJob, Advising, Tried};
+use super::{AdviceIntent, AdviceJob, Advising};
 use crate::{
     report::{
-        advice::{Advice, AdviceId, Savings},
+        advice::{Advice, AdviceId, Cost, Savings},
+        budget::Measure,
         table::{grouped, listed},
     },
     ui::{
@@ -29,7 +31,6 @@ impl List {
             widgets::caption(ui, "Best first");
             match advising.job {
                 Some(AdviceJob::Trying) => ui.weak("Trying…"),
-                _ if advising.shows_before => ui.weak("For the scene after what was tried."),
                 _ if !advising.is_current => ui.weak("Measuring…"),
                 _ => ui.weak("Each saving is measured with the present cameras, over all views and passes."),
             };
@@ -104,24 +105,27 @@ fn tried(ui: &mut Ui, advising: &Advising, intents: &mut Intents) {
                 if count > 1 && ui.button("Undo all").clicked() {
                     intents.push(AdviceIntent::UndoTo(0).into());
                 }
-                if widgets::action(ui, icon::ROTATE_CCW, "Undo try").on_hover_text(last.id.rule().title).clicked() {
+                if widgets::action(ui, icon::ROTATE_CCW, "Undo try").on_hover_text(last.rule().title).clicked() {
                     intents.push(AdviceIntent::UndoTo(count - 1).into());
                 }
                 let choices = [(true, "Before".into()), (false, "After".into())];
                 let chosen = widgets::segments(ui, advising.shows_before, choices);
                 intents.extend(chosen.map(|is_before| AdviceIntent::ShowBefore(is_before).into()));
-                let ids = Vec::from_iter(advising.tried.iter().map(|tried| tried.id.to_string()));
+                let ids = Vec::from_iter(advising.tried.iter().map(ToString::to_string));
                 widgets::from_left(ui, |ui| widgets::line(ui, widgets::strong(ui, format!("Trying {}", listed(&ids)))));
             });
         });
-        figures(ui, last);
+        match advising.costs {
+            Some(costs) => figures(ui, costs),
+            None => _ = ui.horizontal(|ui| ui.weak("Measuring…")),
+        }
     });
 }
 
-fn figures(ui: &mut Ui, Tried { before, after, .. }: &Tried) {
+fn figures(ui: &mut Ui, [before, after]: [Cost; 2]) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 16.0;
-        let counts = <crate::report::budget::Measure as strum::VariantArray>::VARIANTS.iter();
+        let counts = Measure::VARIANTS.iter();
         let counts = counts
             .map(|measure| (format!("{}s", measure.noun()), measure.of(&before.counters), measure.of(&after.counters)));
         for (name, before, after) in counts.chain([("KiB".into(), before.bytes / 1024, after.bytes / 1024)]) {

@@ -24,7 +24,9 @@ pub struct Advising {
     pub is_current: bool,
     pub job: Option<AdviceJob>,
     /// In the order in which they were tried.
-    pub tried: Vec<Tried>,
+    pub tried: Vec<AdviceId>,
+    /// Before and after all of `tried`, once that has been measured.
+    pub costs: Option<[Cost; 2]>,
     /// Whether the views show the scene as it was before all of `tried`.
     pub shows_before: bool,
     pub exclusions: Exclusions,
@@ -39,14 +41,6 @@ pub enum AdviceJob {
     Measuring,
     Trying,
     Searching,
-}
-
-/// The costs before any try and after this one, both with the cameras as they were then.
-#[derive(Clone, Copy, Debug)]
-pub struct Tried {
-    pub id: AdviceId,
-    pub before: Cost,
-    pub after: Cost,
 }
 
 #[derive(Clone, Debug)]

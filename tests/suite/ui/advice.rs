@@ -33,7 +33,8 @@ fn tries_combine_show_before_and_after_and_are_undone() {
     assert_eq!(draws_and_rebuilds(app.click("Try remove-override")), (1, 0));
     app.assert_shows(&["Trying share-geometry and remove-override", "6 → 1 draws", "1 → 0 rebuilds", "No advice"]);
     assert_eq!(draws_and_rebuilds(app.click("Before")), (6, 1));
-    assert_eq!(draws_and_rebuilds(app.click("After")), (1, 0));
+    app.press(Modifiers::NONE, Key::Num2).assert_shows(&["12 → 2 draws"]);
+    assert_eq!(draws_and_rebuilds(app.press(Modifiers::NONE, Key::Num1).click("After")), (1, 0));
     assert_eq!(draws_and_rebuilds(app.click("Undo try")), (2, 1));
     assert_eq!(draws_and_rebuilds(app.click("Try remove-override").click("Before").click("Undo all")), (6, 1));
     assert!(app.shows("saves 4 draws") && !app.shows("Trying"));

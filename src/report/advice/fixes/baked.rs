@@ -3,8 +3,9 @@
 use std::hash::{Hash, Hasher};
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
+use rustc_hash::FxHashMap;
 
-use super::subject;
+use super::{identity, subject};
 use crate::{
     draw::Attributes,
     import::{Mesh, MeshIndex, Primitive, Transform},
@@ -22,7 +23,8 @@ const DIRECTION_TOLERANCE: f64 = 0.005;
 const MOST_TRIES: usize = 8;
 
 struct Candidate<'a> {
-    index: MeshIndex,
+    /// Those that have the geometry of `mesh`, which is the first.
+    meshes: Vec<MeshIndex>,
     mesh: &'a Mesh,
     /// A hash of all that a transform leaves alone.
     layout: u64,
@@ -42,12 +44,17 @@ pub fn share(draft: &mut Draft) -> Option<String> {
         mesh.primitives.iter().all(|primitive| is_solid(primitive) && owns_vertices(primitive))
             && survey.users[*index].iter().all(|node| survey.can_merge(*node))
     });
-    let mut candidates = Vec::from_iter(meshes.filter_map(|(index, mesh)| Candidate::new(index, mesh)));
+    let mut by_geometry: FxHashMap<Vec<_>, Vec<MeshIndex>> = FxHashMap::default();
+    meshes.for_each(|(index, mesh)| {
+        by_geometry.entry(mesh.primitives.iter().map(identity).collect()).or_default().push(index)
+    });
+    let candidate = |meshes: Vec<_>| Candidate::new(&survey.asset.meshes[meshes[0]], meshes);
+    let mut candidates = Vec::from_iter(by_geometry.into_values().filter_map(candidate));
     candidates.sort_by(|a, b| a.layout.cmp(&b.layout).then(a.proportion.total_cmp(&b.proportion)));
 
     let mut copies = 0;
     for alike in candidates.chunk_by_mut(|a, b| a.layout == b.layout && b.proportion - a.proportion < TOLERANCE) {
-        alike.sort_by_key(|candidate| candidate.index);
+        alike.sort_by_key(|candidate| candidate.meshes[0]);
         let mut originals: Vec<&Candidate> = Vec::new();
         for candidate in &*alike {
             let mut tried = originals.iter().rev().take(MOST_TRIES);
@@ -55,13 +62,15 @@ pub fn share(draft: &mut Draft) -> Option<String> {
                 None => originals.push(candidate),
                 Some((original, _)) if original.positions().eq(candidate.positions()) => {}
                 Some((original, transform)) => {
-                    let mut mesh = candidate.mesh.clone();
-                    for (own, other) in mesh.primitives.iter_mut().zip(&original.mesh.primitives) {
-                        own.geometry = other.geometry.clone();
+                    for &index in &candidate.meshes {
+                        let mut mesh = survey.asset.meshes[index].clone();
+                        for (own, other) in mesh.primitives.iter_mut().zip(&original.mesh.primitives) {
+                            own.geometry = other.geometry.clone();
+                        }
+                        let mesh = draft.add_mesh(mesh);
+                        survey.users[index].iter().for_each(|node| draft.redraw(*node, mesh, transform));
                     }
-                    let mesh = draft.add_mesh(mesh);
-                    survey.users[candidate.index].iter().for_each(|node| draft.redraw(*node, mesh, transform));
-                    copies += 1;
+                    copies += candidate.meshes.len();
                 }
             }
         }
@@ -71,7 +80,7 @@ pub fn share(draft: &mut Draft) -> Option<String> {
 }
 
 impl<'a> Candidate<'a> {
-    fn new(index: MeshIndex, mesh: &'a Mesh) -> Option<Self> {
+    fn new(mesh: &'a Mesh, meshes: Vec<MeshIndex>) -> Option<Self> {
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
         for Primitive { geometry, .. } in &mesh.primitives {
             let streams = Attributes::streams(&geometry.vertices);
@@ -79,7 +88,7 @@ impl<'a> Candidate<'a> {
             directed.iter().for_each(|stream| stream.len().hash(&mut hasher));
             (others, &geometry.indices, geometry.topology).hash(&mut hasher);
         }
-        let mut own = Self { index, mesh, layout: hasher.finish(), proportion: 0.0, center: DVec3::ZERO, size: 0.0 };
+        let mut own = Self { meshes, mesh, layout: hasher.finish(), proportion: 0.0, center: DVec3::ZERO, size: 0.0 };
         let count = own.positions().count() as f64;
         own.center = own.positions().sum::<DVec3>() / count;
         own.size = (own.positions().map(|point| point.distance_squared(own.center)).sum::<f64>() / count).sqrt();

@@ -110,7 +110,7 @@ pub fn palette(draft: &mut Draft) -> Option<String> {
         }
     }
 
-    let mut welded = FxHashMap::default();
+    let mut welded: FxHashMap<Vec<_>, Arc<_>> = FxHashMap::default();
     for (index, mesh) in survey.meshes() {
         let (mut primitives, mut groups) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for primitive in &mesh.primitives {
@@ -121,23 +121,25 @@ pub fn palette(draft: &mut Draft) -> Option<String> {
             let attributes = Attributes::of(&primitive.geometry.vertices) - Attributes::UV_0 - Attributes::UV_1;
             groups.entry((material, attributes.bits(), primitive.geometry.topology)).or_default().push((primitive, uv));
         }
+        let key = |parts: &[(&Primitive, Vec2)]| Vec::from_iter(parts.iter().map(|(part, _)| identity(part)));
+        let unwelded = groups.values().filter(|parts| !welded.contains_key(&key(parts)));
+        if groups.is_empty() || !draft.affords(unwelded.flatten().map(|(part, _)| *part)) {
+            continue;
+        }
         for (&(material, ..), parts) in &groups {
-            let geometry =
-                welded.entry(Vec::from_iter(parts.iter().map(|(part, _)| identity(part)))).or_insert_with(|| {
-                    let (mut welder, mut uvs) = (Welder::default(), Vec::new());
-                    for (part, uv) in parts {
-                        welder.add(&part.geometry, Affine3A::IDENTITY);
-                        uvs.resize(welder.vertices.positions.len(), *uv);
-                    }
-                    welder.vertices.uvs = [uvs, Vec::new()];
-                    welder.finish(parts[0].0.geometry.name.clone())
-                });
+            let geometry = welded.entry(key(parts)).or_insert_with(|| {
+                let (mut welder, mut uvs) = (Welder::default(), Vec::new());
+                for (part, uv) in parts {
+                    welder.add(&part.geometry, Affine3A::IDENTITY);
+                    uvs.resize(welder.vertices.positions.len(), *uv);
+                }
+                welder.vertices.uvs = [uvs, Vec::new()];
+                welder.finish(parts[0].0.geometry.name.clone())
+            });
             primitives.push(Primitive { geometry: geometry.clone(), material, ..parts[0].0.clone() });
         }
-        if !groups.is_empty() {
-            primitives.sort_by_key(|primitive| primitive.index);
-            draft.replace_primitives(index, primitives);
-        }
+        primitives.sort_by_key(|primitive| primitive.index);
+        draft.replace_primitives(index, primitives);
     }
     let materials = subject(swatches.len(), "material", ["is", "are"])?;
     Some(format!("{materials} each one plain colour, and a mesh needs a draw for each that it has"))

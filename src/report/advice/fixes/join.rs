@@ -41,6 +41,7 @@ pub fn join(draft: &mut Draft) -> Option<String> {
     let mut clumps = Vec::new();
     groups.iter_mut().for_each(|(parent, parts)| split(parts, &mut |clump| clumps.push((*parent, clump))));
     clumps.retain(|(_, parts)| parts.iter().any(|part| identity(part.primitive) != identity(parts[0].primitive)));
+    clumps.retain(|(_, parts)| draft.affords(parts.iter().map(|part| part.primitive)));
     let count: usize = clumps.iter().map(|(_, parts)| parts.len()).sum();
     if count - clumps.len() < FEWEST_SAVED {
         return None;
@@ -71,7 +72,7 @@ fn groups<'a>(survey: &Survey<'a>) -> Vec<(Option<NodeIndex>, Vec<Part<'a>>)> {
             && copies[&key(primitive)] <= MOST_COPIES
             && survey.free_material(primitive).is_some_and(|material| !is_translucent(material))
     };
-    let (asset, hierarchy, tops) = (survey.asset, &survey.hierarchy, subtrees::tops(survey.asset));
+    let (asset, hierarchy, tops) = (survey.asset, &survey.hierarchy, subtrees::tops(survey.asset, survey.scene));
     let barred = if survey.joins_extras { Marks::MOVES } else { Marks::MOVES | Marks::EXTRAS };
     let is_solid = |node: NodeIndex| hierarchy.world_from_node[node].matrix3.determinant().is_normal();
     let mut groups: BTreeMap<_, Vec<Part>> = BTreeMap::new();

@@ -1,5 +1,7 @@
 //! Skins and morph targets that no animation moves.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, DAffine3, Mat4, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -45,10 +47,16 @@ pub fn bake(draft: &mut Draft) -> Option<String> {
         }));
         let weights = details.weights.as_ref().unwrap_or(&mesh.weights);
         let key = (index, rounded(&joints, bounds_of(mesh).radius() as f32), bytemuck::cast_slice::<_, u32>(weights));
+        if !baked.contains_key(&key) && !draft.affords(mesh.primitives.iter()) {
+            continue;
+        }
         let rigid = *baked.entry(key).or_insert_with(|| {
+            let mut lists = FxHashMap::default();
             let posed = |primitive: &Primitive| {
                 let Geometry { name, vertices, indices, topology, .. } = &*primitive.geometry;
-                let geometry = geometry_of(name.clone(), posed(vertices, weights, &joints), indices.clone(), *topology);
+                let list =
+                    lists.entry(Arc::as_ptr(vertices)).or_insert_with(|| Arc::new(posed(vertices, weights, &joints)));
+                let geometry = geometry_of(name.clone(), list.clone(), indices.clone(), *topology);
                 Primitive { geometry, ..primitive.clone() }
             };
             let primitives = mesh.primitives.iter().map(posed).collect();
