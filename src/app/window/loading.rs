@@ -47,7 +47,7 @@ enum Goal {
 }
 
 pub(super) enum Loaded {
-    World(World),
+    World(Box<World>),
     Level(Arc<Asset>),
 }
 
@@ -105,7 +105,7 @@ impl Loader {
             if let Some(sky) = sky {
                 world.edit(Edit::Sky(Sky::load(&sky)?));
             }
-            Ok(Loaded::World(world))
+            Ok(Loaded::World(world.into()))
         };
         self.ticket += 1;
         let ticket = self.ticket;
@@ -209,11 +209,11 @@ impl Session {
                 let id = world.add_level(asset);
                 world.set_animation(id, Some(0));
             }),
-            (Goal::Open(launch), Ok(Loaded::World(world))) => self.opened(*launch, world),
+            (Goal::Open(launch), Ok(Loaded::World(world))) => self.opened(*launch, *world),
             (Goal::Reload(levels, _), Ok(Loaded::World(world)))
                 if self.stage.world.levels().map(|level| level.id).eq(levels.clone()) =>
             {
-                self.reloaded(world);
+                self.reloaded(*world);
             }
             // A level was unloaded in the meantime.
             (goal, Ok(_)) => self.loader.waiting.push_front(goal),
