@@ -107,7 +107,9 @@ impl World {
         const SAMPLES: usize = 4096;
         let sampled = self.levels().flat_map(|level| {
             let objects = level.objects.iter().step_by(level.objects.len().div_ceil(SAMPLES).max(1));
-            objects.map(|object| level.bounds_of(object))
+            objects
+                .filter(|object| !level.is_hidden(object) && !level.is_deleted(object))
+                .map(|object| level.bounds_of(object))
         });
         let boxes = Vec::from_iter(sampled);
         let tenth = |value: &dyn Fn(&Aabb) -> f64| {
@@ -133,12 +135,15 @@ impl World {
         };
         let spots = Vec::from_iter((0..count * TRIES).map(spot));
         let floors = self.floors_at(&spots);
+        // A level look from the top of a model or a tree sees nothing of it.
+        let is_tall = area.half_size().y > area.radius() / 5.0;
+        let is_perch = |floor: f64| is_tall && floor + self.eye_height() > area.max.y;
         let player = |player: usize| {
             let tried = (player * TRIES..(player + 1) * TRIES).filter_map(|i| Some((spots[i], floors[i]?)));
             let outside = || (area.center().xz() + (spots[player * TRIES] - area.center().xz()) * 2.5, area.min.y);
             // The lowest floor is the street, and not a roof; slight differences do not count.
             let storey = |(_, floor): &(DVec2, f64)| ((floor - area.min.y) / self.eye_height()) as i64;
-            let (spot, floor) = tried.min_by_key(storey).unwrap_or_else(outside);
+            let (spot, floor) = tried.filter(|(_, floor)| !is_perch(*floor)).min_by_key(storey).unwrap_or_else(outside);
             let eye = DVec3::new(spot.x, floor + self.eye_height(), spot.y);
             let target = Some(area.center().with_y(eye.y)).filter(|target| *target != eye).unwrap_or(eye - DVec3::Z);
             let lens = Lens::Perspective { fov_y_radians: 60f32.to_radians() };

@@ -72,6 +72,18 @@ fn players_stand_on_the_ground_and_can_see_their_feet() {
 }
 
 #[test]
+fn players_stand_beside_a_lone_model_and_not_on_it() {
+    let mut file = cubes(0);
+    file.root(json!({ "mesh": 0, "scale": [10, 10, 10] }));
+    let hidden = json!({ "KHR_node_visibility": { "visible": false } });
+    file.root(json!({ "mesh": 0, "translation": [0, -90, 0], "extensions": hidden }));
+    for (name, camera) in placed(&file, Placing::Players, 3) {
+        let eye = camera.position;
+        assert!((eye.y + 3.3).abs() < 1e-6 && eye.abs().max_element() > 5.0, "{name} is at {eye}");
+    }
+}
+
+#[test]
 fn eye_target_and_fov_set_the_first_view_alone() {
     let (eye, target) = (Some(DVec3::new(1.0, 9.0, 3.0)), Some(DVec3::new(1.0, 0.0, 3.0)));
     let views = arranged(
