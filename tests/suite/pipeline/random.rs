@@ -18,7 +18,7 @@ use super::*;
 fn medley(cube_count: usize) -> Arc<Asset> {
     let mut file = cubes(cube_count);
     let joint = add_skinned(&mut file);
-    add_landscape(&mut file, cube_count % 2 == 0);
+    add_landscape(&mut file, cube_count.is_multiple_of(2));
     add_lod_chain(&mut file);
     add_cube(
         &mut file,
