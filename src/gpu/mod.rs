@@ -24,6 +24,7 @@ mod view_uniform;
 
 pub use describe::{Described, Describer, Description};
 pub use device::{Abilities, Device, GpuError};
+pub use occlusion::Task as OcclusionTask;
 pub use renderer::Renderer;
 pub use request::{DrawRef, Picture, PictureRequest};
 pub use shader::{ShaderError, Shaders};

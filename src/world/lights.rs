@@ -15,7 +15,7 @@ const FAIR_SUN_LUX: (f32, f32) = (1.0, 6.0);
 /// Likewise its lamps, by what the median one gives at the distance of its neighbours.
 const FAIR_LAMP_LUX: (f32, f32) = (0.05, 3.0);
 /// What brighter lamps are brought down to. Several overlap, and the sun and the sky come on top.
-const DIMMED_LAMP_LUX: f32 = 0.75;
+const DIMMED_LAMP_LUX: f32 = 1.5;
 /// A lamp ends where it gives this little.
 const FAINTEST_LUX: f32 = 0.002;
 

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use drawscope::gpu::{DrawRecord, Shaders, ViewUniform, shader::Variant};
+use drawscope::gpu::{DrawRecord, OcclusionTask, Shaders, ViewUniform, shader::Variant};
 use wgpu::naga;
 
 #[test]
@@ -53,8 +53,13 @@ fn shared_structs_have_one_layout() {
         layout!(ViewUniform:
             clip_from_relative cell exposure offset fog_density right lamps up lamp_groups back perspective viewport
             toward_sun last_sky_level sun_power first_shadow_layer sun_right slope sun_up shadow_texel_uv depth_plane
-            cascade_far cascade_scale cascade_shift lamp_slicing
+            cascade_far cascade_scale cascade_shift lamp_slicing occlusion_tasks occlusion_bits
         )
+    );
+    assert_eq!(layout_of("Task"), layout!(OcclusionTask: center first half_size count arguments draw_first triangles));
+    assert_eq!(
+        layout_of("Arguments"),
+        layout!(wgpu::util::DrawIndexedIndirectArgs: index_count instance_count first_index base_vertex first_instance)
     );
     // It is written as eight words.
     let finish = [("background", 0), ("selection", 16), ("ramp", 32)].map(|(name, offset)| (name.into(), offset));

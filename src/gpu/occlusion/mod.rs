@@ -45,14 +45,14 @@ pub enum Phase {
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-struct Task {
-    center: Vec3,
-    first: u32,
-    half_size: Vec3,
-    count: u32,
-    arguments: u32,
-    draw_first: u32,
-    triangles: u32,
+pub struct Task {
+    pub center: Vec3,
+    pub first: u32,
+    pub half_size: Vec3,
+    pub count: u32,
+    pub arguments: u32,
+    pub draw_first: u32,
+    pub triangles: u32,
     padding: u32,
 }
 

@@ -196,5 +196,5 @@ fn lights_in_any_unit_come_out_alike() {
         assert_eq!(powers(3.0 * unit, 20.0 * unit), ([3.0, 20.0], 2));
     }
     let (blinding, warnings) = powers(3.0, 1e6);
-    assert!((5.0..30.0).contains(&blinding[1]) && warnings == 1, "{blinding:?}");
+    assert!((10.0..60.0).contains(&blinding[1]) && warnings == 1, "{blinding:?}");
 }

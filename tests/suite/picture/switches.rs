@@ -2,10 +2,13 @@
 
 use drawscope::{
     app::{Arrangement, examples::EXAMPLES},
-    config::Size,
+    config::{Lens, Msaa, Size},
     draw::Pass,
     import::Progress,
+    world::{Edit, ObjectState},
 };
+use glam::dvec3;
+use serde_json::json;
 
 use super::{DEVICE, Shot, Studio};
 use crate::gltf::Gltf;
@@ -59,20 +62,46 @@ fn no_switch_changes_the_showcase() {
     ];
     let differences = cases.iter().map(|settings| (settings, studio.shot_under(settings).differences(&plain)));
     assert_eq!(Vec::from_iter(differences.filter(|(_, pixels)| *pixels > DEPTH_TIES)), []);
+}
 
-    // Occlusion culling goes by what earlier frames saw, which a cut makes wrong.
-    let [off, on] = ["off", "on"].map(|value| {
-        studio.stage.switches.set("occlusion-culling", value).unwrap();
-        let shots = [0, 1, 2, 3].map(|frame| {
-            studio.stage.views.rotate_left(usize::from(frame == 2));
-            studio.seconds = 1.0 + f64::from(frame) / 4.0;
+/// Draws five frames with occlusion culling and without, and gives how many instances it removed in each.
+/// `prepare` is called before each frame with its index.
+fn occluded(studio: impl Fn() -> Studio, prepare: impl Fn(&mut Studio, usize), ties: usize) -> [u32; 5] {
+    let [mut on, mut off] = [studio(), studio()];
+    off.stage.switches.occlusion_culling = false;
+    std::array::from_fn(|frame| {
+        let [on, off] = [&mut on, &mut off].map(|studio| {
+            prepare(studio, frame);
             studio.shot()
         });
-        studio.stage.views.rotate_right(1);
-        shots
-    });
-    for (frame, (off, on)) in off.iter().zip(&on).enumerate() {
         assert_eq!(on.frame.total(), off.frame.total());
-        assert!(on.differences(off) <= DEPTH_TIES, "{} pixels in frame {frame}", on.differences(off));
+        assert!(on.differences(&off) <= ties, "{} pixels in frame {frame}", on.differences(&off));
+        on.frame.gpu.occluded.iter().flatten().sum()
+    })
+}
+
+#[test]
+fn occlusion_culling_keeps_the_showcase_through_a_cut() {
+    let prepare = |studio: &mut Studio, frame: usize| {
+        studio.stage.views.rotate_left(usize::from(frame == 3));
+        studio.seconds = 1.0 + frame as f64 / 4.0;
+    };
+    let removed = occluded(showcase, prepare, DEPTH_TIES);
+    assert!(removed[2] > 0 && removed[3] > 0, "{removed:?}");
+}
+
+#[test]
+fn what_a_wall_hid_shows_in_the_frame_that_it_goes() {
+    let mut file = Gltf::cubes(600);
+    let wall = file.root(json!({ "mesh": 2, "translation": [29, 10, 45], "scale": [200, 100, 1] }));
+    for msaa in [Msaa::Off, Msaa::Four] {
+        let prepare = |studio: &mut Studio, frame: usize| {
+            studio.stage.look.msaa = msaa;
+            studio.aim(dvec3(29.0, 30.0, 110.0), dvec3(29.0, 0.0, 20.0), Lens::default());
+            let state = ObjectState { hidden: frame == 3, ..ObjectState::default() };
+            studio.stage.world.edit(Edit::Object(studio.object(wall), state));
+        };
+        let removed = occluded(|| Studio::orbit(&file), prepare, 0);
+        assert!(removed[2] >= 600 && removed[3] < 100, "{removed:?}");
     }
 }
