@@ -98,10 +98,10 @@ fn what_a_wall_hid_shows_in_the_frame_that_it_goes() {
         let prepare = |studio: &mut Studio, frame: usize| {
             studio.stage.look.msaa = msaa;
             studio.aim(dvec3(29.0, 30.0, 110.0), dvec3(29.0, 0.0, 20.0), Lens::default());
-            let state = ObjectState { hidden: frame == 3, ..ObjectState::default() };
+            let state = ObjectState { hidden: frame == 4, ..ObjectState::default() };
             studio.stage.world.edit(Edit::Object(studio.object(wall), state));
         };
         let removed = occluded(|| Studio::orbit(&file), prepare, 0);
-        assert!(removed[2] >= 600 && removed[3] < 100, "{removed:?}");
+        assert!(removed[3] >= 600 && removed[4] < 100, "{removed:?}");
     }
 }
