@@ -24,6 +24,9 @@ const BATCH_BYTES: usize = 256 << 20;
 /// An image's content hash, and whether it is read as sRGB.
 type ImageKey = (u128, bool);
 
+/// A bind group, with the images that it keeps in `Textures::images`.
+type BoundSet = (wgpu::BindGroup, Vec<Arc<wgpu::TextureView>>);
+
 fn key_of(texture: &Texture) -> ImageKey {
     (texture.image.content_hash, texture.slot.is_srgb())
 }
@@ -32,7 +35,7 @@ fn key_of(texture: &Texture) -> ImageKey {
 pub struct Textures {
     images: FxHashMap<ImageKey, Weak<wgpu::TextureView>>,
     samplers: FxHashMap<Sampler, wgpu::Sampler>,
-    sets: IdVec<TextureSetId, Option<(wgpu::BindGroup, Vec<Arc<wgpu::TextureView>>)>>,
+    sets: IdVec<TextureSetId, Option<BoundSet>>,
 }
 
 impl Textures {
