@@ -102,8 +102,9 @@ pub fn bench(
     Ok((result, thread.receive()?))
 }
 
+/// The most memory that the process has held.
 #[cfg(unix)]
-fn peak_rss_mib() -> Option<f64> {
+pub fn peak_rss_mib() -> Option<f64> {
     // SAFETY: `rusage` is plain data, and `getrusage` only fills it.
     let usage = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
@@ -113,7 +114,8 @@ fn peak_rss_mib() -> Option<f64> {
     Some(usage.ru_maxrss as f64 / if cfg!(target_vendor = "apple") { 1024.0 * 1024.0 } else { 1024.0 })
 }
 
+/// This system does not tell.
 #[cfg(not(unix))]
-fn peak_rss_mib() -> Option<f64> {
+pub fn peak_rss_mib() -> Option<f64> {
     None
 }

@@ -78,10 +78,6 @@ impl Device {
         if info.device_type != wgpu::DeviceType::Cpu {
             wanted |= Features::TEXTURE_COMPRESSION_BC | Features::TEXTURE_COMPRESSION_ASTC;
         }
-        // wgpu does not check these draws, and on Direct3D that check is what gives a shader its first instance.
-        if info.backend == wgpu::Backend::Vulkan {
-            wanted |= Features::MULTI_DRAW_INDIRECT_COUNT;
-        }
         let (features, limits) = match abilities {
             Abilities::All => (wanted & adapter.features(), adapter.limits()),
             Abilities::Only(limits) => (Features::empty(), *limits),

@@ -29,7 +29,7 @@ pub(super) struct Layouts {
     pub downsample: BindGroupLayout,
     pub scatter: BindGroupLayout,
     pub occlusion: BindGroupLayout,
-    pub compact: BindGroupLayout,
+
     /// Whether the device has what occlusion culling needs.
     pub can_cull: bool,
     /// From one sample a texel, and from several.
@@ -121,7 +121,6 @@ impl Layouts {
                 ShaderStages::COMPUTE,
                 &[storage(true), storage(false), storage(false), storage(false), depths(false)],
             ),
-            compact: layout("compaction", ShaderStages::COMPUTE, &[true, true, false, false].map(storage)),
             can_cull,
             pyramid: [false, true]
                 .map(|multisampled| layout("depth pyramid", ShaderStages::COMPUTE, &[depths(multisampled), level])),

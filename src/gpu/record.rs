@@ -229,11 +229,6 @@ impl Recorder<'_> {
                 scene,
                 arguments: &self.occlusion.arguments.buffer,
                 culled_from: Some(self.occlusion.first_argument(plan, phase)),
-                compacted: self
-                    .occlusion
-                    .compaction
-                    .as_ref()
-                    .map(|compaction| [&compaction.arguments.buffer, &compaction.counts.buffer]),
                 ..bindings
             };
         }

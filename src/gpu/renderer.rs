@@ -117,14 +117,7 @@ impl Renderer {
         self.resident.update(gpu, scene, request.shaders.as_ref(), &mut encoder, &mut notes)?;
 
         self.buffers.write_draws(gpu, frame, Painter::new(frame, request.look.mode).as_ref(), multi_draw, workers)?;
-        self.occlusion.plan(
-            gpu,
-            frame,
-            request,
-            &self.buffers,
-            &mut self.resident.pipelines,
-            &self.meter.latest(gpu),
-        )?;
+        self.occlusion.plan(gpu, frame, request, &self.buffers, &self.resident.pipelines, &self.meter.latest(gpu))?;
         self.buffers.write_views(gpu, frame, request, lights, &style, &self.occlusion)?;
         let steps = self.lay_out(frame, request, &style)?;
         let culling = self.occlusion.prepare(gpu, &mut self.resident.pipelines, &self.targets.depth.view, request);
@@ -157,7 +150,7 @@ impl Renderer {
             scene: scene_group,
             arguments: &self.buffers.arguments.buffer,
             culled_from: None,
-            compacted: None,
+
             multi_draw,
         };
         let (targets, smooth_sampler) = (&self.targets, &self.groups.smooth_sampler);

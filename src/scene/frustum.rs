@@ -51,9 +51,9 @@ impl Frustum {
             let w = plane.xyz().dot(world_from_space.translation) + plane.w;
             *local = (world_from_space.matrix3.transpose() * plane.xyz()).extend(w + w.abs() * 1e-6).as_vec4();
         }
-        let column =
-            |axis: usize| [0, 4].map(|first| Vec4::from_array(std::array::from_fn(|i| planes[first + i][axis])));
-        Planes { columns: [0, 1, 2, 3].map(column), planes }
+        let columns = [0, 4]
+            .map(|first| [0, 1, 2, 3].map(|axis| Vec4::from_array(std::array::from_fn(|i| planes[first + i][axis]))));
+        Planes { planes, columns }
     }
 }
 
@@ -61,7 +61,7 @@ impl Frustum {
 pub struct Planes {
     planes: [Vec4; Frustum::MAX_PLANES],
     /// X, Y, Z and W of the planes, four at a time.
-    columns: [[Vec4; 2]; 4],
+    columns: [[Vec4; 4]; 2],
 }
 
 /// A bit for each plane that cuts through a box.
@@ -80,7 +80,7 @@ impl Planes {
     pub fn test(&self, center: Vec3A, half_size: Vec3A) -> Option<Cutting> {
         let (mut outside, mut cutting) = (0, 0);
         for half in 0..2 {
-            let [x, y, z, w] = self.columns.map(|column| column[half]);
+            let [x, y, z, w] = self.columns[half];
             let distance = x * center.x + y * center.y + z * center.z + w;
             let reach = x.abs() * half_size.x + y.abs() * half_size.y + z.abs() * half_size.z;
             outside |= distance.cmplt(-reach).bitmask();

@@ -15,9 +15,9 @@ use crate::{
 /// Slots in a leaf: one bit each of a `u32`.
 pub const LEAF_SLOTS: usize = 32;
 
-/// Centres, then half sizes, by axis and four slots at a time.
-#[derive(Clone, Debug, Default)]
-struct LeafBounds([[Vec4; LEAF_SLOTS / 4]; 6]);
+/// Centres, then half sizes, by axis. A slot that shows nothing has a half size of minus infinity.
+#[derive(Clone, Debug)]
+struct LeafBounds([[f32; LEAF_SLOTS]; 6]);
 
 #[derive(Clone, Copy, Debug, Default)]
 struct LeafMasks {
@@ -66,7 +66,7 @@ impl Grove {
         let mut grove = Self {
             origin,
             bvh: Bvh::new(leaves, |_| Box32::EMPTY),
-            bounds: vec![LeafBounds::default(); leaves],
+            bounds: vec![LeafBounds::EMPTY; leaves],
             masks: vec![LeafMasks::default(); leaves],
             tickets: vec![[Ticket::VACANT; LEAF_SLOTS]; leaves],
             dirty_leaves: Vec::new(),
@@ -84,18 +84,17 @@ impl Grove {
     #[inline]
     pub fn write(&mut self, slot: usize, entry: &Entry) {
         let (leaf, lane) = (slot / LEAF_SLOTS, slot % LEAF_SLOTS);
-        let bounds = Box32::around(entry.bounds.center() - self.origin, entry.bounds.half_size());
-        let (center, half_size) = (bounds.center(), bounds.half_size());
-        for axis in 0..3 {
-            self.bounds[leaf].0[axis][lane / 4][lane % 4] = center[axis];
-            self.bounds[leaf].0[axis + 3][lane / 4][lane % 4] = half_size[axis];
-        }
+        self.bounds[leaf].set(
+            lane,
+            (!entry.hidden).then(|| Box32::around(entry.bounds.center() - self.origin, entry.bounds.half_size())),
+        );
         self.tickets[leaf][lane] = entry.ticket;
         self.mark(slot, !entry.hidden, entry.is_plain);
     }
 
     pub fn vacate(&mut self, slot: usize) {
         self.tickets[slot / LEAF_SLOTS][slot % LEAF_SLOTS] = Ticket::VACANT;
+        self.bounds[slot / LEAF_SLOTS].set(slot % LEAF_SLOTS, None);
         self.objects -= 1;
         self.mark(slot, false, false);
     }
@@ -120,7 +119,7 @@ impl Grove {
         self.dirty_leaves.sort_unstable();
         self.dirty_leaves.dedup();
         self.bvh.refit(&self.dirty_leaves, &mut |leaf, old| {
-            let new = self.bounds[leaf].around(self.masks[leaf].shown);
+            let new = self.bounds[leaf].around();
             self.girth += new.girth() - old.girth();
             new
         });
@@ -164,27 +163,52 @@ impl Grove {
 }
 
 impl LeafBounds {
+    const EMPTY: Self = {
+        let (center, half_size) = ([0.0; LEAF_SLOTS], [f32::NEG_INFINITY; LEAF_SLOTS]);
+        Self([center, center, center, half_size, half_size, half_size])
+    };
+
+    #[inline]
+    fn set(&mut self, lane: usize, bounds: Option<Box32>) {
+        let (center, half_size) =
+            bounds.map_or((Vec3A::ZERO, Vec3A::NEG_INFINITY), |bounds| (bounds.center(), bounds.half_size()));
+        for axis in 0..3 {
+            (self.0[axis][lane], self.0[axis + 3][lane]) = (center[axis], half_size[axis]);
+        }
+    }
+
+    /// Four slots of one column.
+    #[inline]
+    fn group(&self, column: usize, group: usize) -> Vec4 {
+        Vec4::from_slice(&self.0[column][4 * group..])
+    }
+
     #[inline]
     fn outside(&self, planes: &Planes, cutting: Cutting) -> u32 {
         let mut outside = 0;
         for plane in planes.cutting(cutting) {
             for group in 0..LEAF_SLOTS / 4 {
-                let [x, y, z, half_x, half_y, half_z] = [0, 1, 2, 3, 4, 5].map(|column| self.0[column][group]);
-                let distance = x * plane.x + y * plane.y + z * plane.z + plane.w;
-                let reach = half_x * plane.x.abs() + half_y * plane.y.abs() + half_z * plane.z.abs();
-                outside |= distance.cmplt(-reach).bitmask() << (4 * group);
+                let mut farthest = Vec4::splat(plane.w);
+                for axis in 0..3 {
+                    farthest += self.group(axis, group) * plane[axis] + self.group(axis + 3, group) * plane[axis].abs();
+                }
+                outside |= farthest.cmplt(Vec4::ZERO).bitmask() << (4 * group);
             }
         }
         outside
     }
 
-    fn around(&self, slots: u32) -> Box32 {
-        let bounds = set_bits(slots).map(|lane| {
-            let vector =
-                |first: usize| Vec3A::from_array([0, 1, 2].map(|axis| self.0[first + axis][lane / 4][lane % 4]));
-            Box32 { min: vector(0) - vector(3), max: vector(0) + vector(3) }
-        });
-        bounds.fold(Box32::EMPTY, Box32::union)
+    fn around(&self) -> Box32 {
+        let mut bounds = Box32::EMPTY;
+        for axis in 0..3 {
+            let (mut low, mut high) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+            for group in 0..LEAF_SLOTS / 4 {
+                let (center, half_size) = (self.group(axis, group), self.group(axis + 3, group));
+                (low, high) = (low.min(center - half_size), high.max(center + half_size));
+            }
+            (bounds.min[axis], bounds.max[axis]) = (low.min_element(), high.max_element());
+        }
+        bounds
     }
 }
 

@@ -27,9 +27,8 @@ pub fn split_position(position: DVec3) -> (IVec3, Vec3) {
 pub(super) fn object_record(placement: &Placement) -> [Word; WORDS_PER_OBJECT as usize] {
     let (cell, offset) = split_position(placement.position);
     let rows = placement.basis.transpose();
-    let [x, y, z] =
-        [rows.x_axis.extend(offset.x), rows.y_axis.extend(offset.y), rows.z_axis.extend(offset.z)].map(word);
-    [x, y, z, bytemuck::cast(cell.extend(0))]
+    let row = |axes: Vec3, offset: f32| word(axes.extend(offset));
+    [row(rows.x_axis, offset.x), row(rows.y_axis, offset.y), row(rows.z_axis, offset.z), bytemuck::cast(cell.extend(0))]
 }
 
 /// The unit of the GPU scene. It is kept as integers, whose bits every GPU leaves alone.

@@ -1,6 +1,5 @@
 //! Occlusion culling of the `base` pass's rigid meshes, in two phases on the GPU. See `shaders/pass/occlusion.wgsl`.
 
-mod compaction;
 mod policy;
 mod pyramid;
 
@@ -10,7 +9,6 @@ pub(super) use pyramid::PYRAMID_FORMAT;
 use wgpu::{BufferUsages, util::DrawIndexedIndirectArgs};
 
 use self::{
-    compaction::Compaction,
     policy::{Offer, Policy},
     pyramid::Pyramid,
 };
@@ -75,7 +73,7 @@ pub(super) struct Occlusion {
     /// A copy of the frame's stream, in which the culled draws' object ids are compacted.
     pub survivors: GrowingBuffer,
     pub seen: GrowingBuffer,
-    pub compaction: Option<Compaction>,
+
     tasks: GrowingBuffer,
     policies: [Policy; MAX_VIEWS],
     pyramid: Option<Pyramid>,
@@ -102,7 +100,7 @@ impl Occlusion {
             survivors: storage("unoccluded instances"),
             seen: storage("objects seen"),
             tasks: storage("occlusion tasks"),
-            compaction: Compaction::new(gpu),
+
             policies: Default::default(),
             pyramid: None,
             group: KeptGroup::default(),
@@ -130,7 +128,7 @@ impl Occlusion {
         frame: &Frame,
         request: &PictureRequest,
         buffers: &FrameBuffers,
-        pipelines: &mut Pipelines,
+        pipelines: &Pipelines,
         figures: &GpuFigures,
     ) -> Result<(), GpuError> {
         let (switches, side) = (&frame.tables.switches, Pyramid::size_for(request.size));
@@ -143,11 +141,11 @@ impl Occlusion {
             pipelines.layouts().can_cull && side.width.max(side.height) <= gpu.limits.max_texture_dimension_2d;
         let most_draws =
             gpu.limits.max_storage_buffer_binding_size / (4 * size_of::<Task>() * frame.views.len().max(1)) as u64;
-        let most_draws = most_draws.min(1 << 20);
+
         self.plans.clear();
         self.task_list.clear();
         self.argument_list.clear();
-        let mut planned = Vec::new();
+
         for (view, (lists, calls)) in frame.views.iter().zip(&buffers.calls).enumerate() {
             let (list, calls) =
                 lists.lists.iter().zip(calls).find(|(list, _)| list.pass == Pass::Base).expect("every view runs base");
@@ -169,16 +167,13 @@ impl Occlusion {
                 .decide(frame.number, view, offer, figures)
                 .then(|| self.plan_view(list, calls, &frame.tables));
             self.plans.push(plan);
-            planned.extend(plan.map(|_| calls));
         }
         if !self.is_running() {
             return Ok(());
         }
-        let late = planned
-            .iter()
-            .flat_map(|calls| &calls.arguments)
-            .map(|draw| DrawIndexedIndirectArgs { instance_count: 0, ..*draw });
-        self.argument_list.extend(late);
+        let early = self.argument_list.len();
+        self.argument_list.extend_from_within(..);
+        self.argument_list[early..].iter_mut().for_each(|late| late.instance_count = 0);
         self.parity ^= 1;
         self.words_per_view = frame.tables.objects.id_limit().div_ceil(32) as u32;
         self.stream_bytes =
@@ -186,10 +181,7 @@ impl Occlusion {
         self.seen.reserve(gpu, u64::from(self.first_bits(2, 0)) * 4)?;
         self.survivors.reserve(gpu, self.stream_bytes)?;
         self.tasks.fill(gpu, [cast_slice(&self.task_list)].into_iter())?;
-        self.arguments.fill(gpu, [cast_slice(&self.argument_list)].into_iter())?;
-        self.compaction
-            .as_mut()
-            .map_or(Ok(()), |compaction| compaction.plan(gpu, planned.into_iter(), &self.arguments.buffer, pipelines))
+        self.arguments.fill(gpu, [cast_slice(&self.argument_list)].into_iter())
     }
 
     fn plan_view(&mut self, list: &DrawList, calls: &ListCalls, tables: &Tables) -> ViewPlan {
@@ -270,7 +262,7 @@ impl Occlusion {
     /// Readies the buffers for the early phase.
     pub fn reset(&self, encoder: &mut wgpu::CommandEncoder, stream: &wgpu::Buffer) {
         let [start, end] = [self.parity, self.parity + 1].map(|half| u64::from(self.first_bits(half, 0)) * 4);
-        self.compaction.iter().for_each(|compaction| encoder.clear_buffer(&compaction.counts.buffer, 0, None));
+
         encoder.clear_buffer(&self.seen.buffer, 0, Some(COUNTER_BYTES));
         encoder.clear_buffer(&self.seen.buffer, start, Some(end - start));
         encoder.copy_buffer_to_buffer(stream, 0, &self.survivors.buffer, 0, self.stream_bytes);
@@ -291,6 +283,5 @@ impl Occlusion {
             pass.set_bind_group(0, groups[0], &[view * SLOTS_PER_VIEW * ViewUniform::STRIDE]);
             pass.dispatch_workgroups(plan.tasks.min(65_535), plan.tasks.div_ceil(65_535), 1);
         }
-        self.compaction.iter().for_each(|compaction| compaction.compact(pass, phase, pipelines));
     }
 }

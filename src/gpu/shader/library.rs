@@ -30,7 +30,6 @@ built_in!(
     "factory/particle",
     "factory/skinned",
     "pass/color",
-    "pass/compact",
     "pass/depth",
     "pass/downsample",
     "pass/id",

@@ -74,7 +74,6 @@ pub enum Kernel {
     Scatter,
     Pyramid(PyramidSource),
     Occlusion(Phase, Pages),
-    Compact(Phase),
 }
 
 /// What a level of the depth pyramid is made from.
@@ -196,7 +195,7 @@ impl Variant {
             Self::Screen(Screen::Downsample) => vec!["common/fullscreen", "pass/downsample"],
             Self::Screen(Screen::Tonemap { .. }) => vec!["common/fullscreen", "common/tone", "pass/tonemap"],
             Self::Kernel(Kernel::Scatter) => vec!["pass/scatter"],
-            Self::Kernel(Kernel::Compact(_)) => vec!["pass/compact"],
+
             Self::Kernel(Kernel::Pyramid(_)) => vec!["pass/pyramid"],
             Self::Kernel(Kernel::Occlusion(..)) => vec!["common/view", "common/scene", "pass/occlusion"],
         }
@@ -213,9 +212,7 @@ impl Variant {
                 words_where([("TONE_MAPPED", is_lit), ("OUTLINE", outline)]).chain([mode_word(mode)]).collect()
             }
             Self::Kernel(Kernel::Pyramid(source)) => vec![format!("FROM_{source:?}").to_uppercase()],
-            Self::Kernel(Kernel::Occlusion(phase, _) | Kernel::Compact(phase)) => {
-                words_where([("LATE", phase == Phase::Late)]).collect()
-            }
+            Self::Kernel(Kernel::Occlusion(phase, _)) => words_where([("LATE", phase == Phase::Late)]).collect(),
             Self::Screen(Screen::Downsample) | Self::Kernel(Kernel::Scatter) => Vec::new(),
         }
     }
@@ -243,9 +240,8 @@ impl Variant {
         let mut variants = vec![Self::Screen(Screen::Downsample), Self::Kernel(Kernel::Scatter)];
         let sources = [PyramidSource::Depth, PyramidSource::Samples, PyramidSource::Level];
         variants.extend(sources.map(|source| Self::Kernel(Kernel::Pyramid(source))));
-        for phase in [Phase::Early, Phase::Late] {
-            variants.extend([Kernel::Occlusion(phase, Pages::default()), Kernel::Compact(phase)].map(Self::Kernel));
-        }
+        variants
+            .extend([Phase::Early, Phase::Late].map(|phase| Self::Kernel(Kernel::Occlusion(phase, Pages::default()))));
         for all in [false, true] {
             let pipeline = |factory: VertexFactory| PipelineId {
                 pass: Pass::Base,

@@ -64,8 +64,6 @@ pub struct Bindings<'a> {
     pub arguments: &'a wgpu::Buffer,
     /// Set where the GPU wrote the arguments, to the place of the list's first. No draw can then be made directly.
     pub culled_from: Option<u32>,
-    /// Where there are such: the same arguments with each call's empty draws closed up, and how many each call has left.
-    pub compacted: Option<[&'a wgpu::Buffer; 2]>,
     pub multi_draw: bool,
 }
 
@@ -116,21 +114,7 @@ impl Bindings<'_> {
 
             let draws = call.draws.start.max(range.start)..call.draws.end.min(range.end);
             let arguments = &list.arguments[draws.start as usize..draws.end as usize];
-            submitted.api_calls +=
-                match self.compacted.zip(self.culled_from).filter(|_| self.multi_draw && draws == call.draws) {
-                    Some(([compacted, counts], first)) => {
-                        let at = u64::from(first + draws.start);
-                        pass.multi_draw_indexed_indirect_count(
-                            compacted,
-                            at * ARGUMENT_BYTES,
-                            counts,
-                            at * 4,
-                            draws.len() as u32,
-                        );
-                        1
-                    }
-                    None => self.draw_run(pass, list, draws, &pipelines),
-                };
+            submitted.api_calls += self.draw_run(pass, list, draws, &pipelines);
             submitted.draws += arguments.len() as u32;
             if call.pipeline.topology == Topology::Triangles {
                 submitted.triangles += arguments
