@@ -3,14 +3,21 @@
 use std::mem::offset_of;
 
 use drawscope::gpu::{DrawRecord, OcclusionTask, Shaders, ViewUniform, shader::Variant};
-use wgpu::naga;
+use naga::back::{hlsl, msl};
 
 #[test]
-fn every_variant_compiles() {
+fn every_variant_compiles_and_translates_for_direct3d_and_metal() {
     let shaders = Shaders::default();
     for variant in Variant::covering_set() {
-        let (module, _) = shaders.compile(&variant).unwrap_or_else(|error| panic!("{error}\nin {variant:?}"));
-        assert!(!module.entry_points.is_empty(), "{variant:?}");
+        let (module, info) = shaders.compile(&variant).unwrap_or_else(|error| panic!("{error}\nin {variant:?}"));
+        let options = hlsl::Options::default();
+        let written = hlsl::Writer::new(&mut String::new(), &options, &Default::default()).write(&module, &info, None);
+        let for_direct3d = written.unwrap_or_else(|error| panic!("{error}\nin {variant:?}")).entry_point_names;
+        let options = msl::Options { lang_version: (2, 2), ..Default::default() };
+        let written = msl::write_string(&module, &info, &options, &Default::default());
+        let for_metal = written.unwrap_or_else(|error| panic!("{error}\nin {variant:?}")).1.entry_point_names;
+        assert!(!for_metal.is_empty() && for_metal.iter().all(Result::is_ok), "{for_metal:?} in {variant:?}");
+        assert!(!for_direct3d.is_empty() && for_direct3d.iter().all(Result::is_ok), "{for_direct3d:?} in {variant:?}");
     }
 }
 
