@@ -60,8 +60,7 @@ commands! {
 
 impl Command {
     /// The command whose shortcut was just pressed.
-    pub fn pressed(ctx: &egui::Context) -> Option<Self> {
-        let is_typing = ctx.text_edit_focused();
+    pub fn pressed(ctx: &egui::Context, is_typing: bool) -> Option<Self> {
         let shortcuts =
             <Self as strum::VariantArray>::VARIANTS.iter().filter_map(|command| Some((*command, command.shortcut()?)));
         let mut live = Vec::from_iter(shortcuts.filter(|(command, shortcut)| {

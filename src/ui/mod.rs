@@ -110,6 +110,8 @@ pub struct Inspector {
     outliner: outliner::Outliner,
     details: details::Details,
     tabs: tabs::Tabs,
+    /// As of the last pass: Escape takes the focus from a field before a pass begins.
+    is_typing: bool,
 }
 
 impl Inspector {
@@ -148,6 +150,7 @@ impl Inspector {
         if self.sheet.as_mut().is_some_and(|sheet| !sheet.show(ui.ctx(), &mut intents)) {
             self.sheet = None;
         }
+        self.is_typing = ui.ctx().text_edit_focused();
         ui.ctx().set_theme(self.layout.theme);
         self.layout.zoom_percent = (ui.ctx().zoom_factor() * 100.0).round() as u16;
         intents
@@ -166,11 +169,11 @@ impl Inspector {
                 intents.push(Intent::UsePath(purpose, path.into()));
             }
         });
-        if self.sheet.is_some() || ctx.any_popup_open() {
+        if self.sheet.is_some() || egui::Popup::is_any_open(ctx) {
             return;
         }
-        intents.extend(Command::pressed(ctx).map(Intent::Run));
-        if !ctx.text_edit_focused() {
+        intents.extend(Command::pressed(ctx, self.is_typing).map(Intent::Run));
+        if !self.is_typing {
             let is_pressed = |key| ctx.input(|input| input.modifiers.is_none() && input.key_pressed(key));
             let count = (1..=MAX_VIEWS).find(|count| egui::Key::from_name(&count.to_string()).is_some_and(is_pressed));
             intents.extend(count.map(Intent::SetViewCount));

@@ -148,9 +148,9 @@ fn look(ui: &mut Ui, model: &Model, intents: &mut Intents) {
 }
 
 fn switches(ui: &mut Ui, switches: &Switches, intents: &mut Intents) {
-    ui.set_width(620.0);
+    ui.set_width(570.0);
     ui.horizontal_top(|ui| {
-        for (are_booleans, width) in [(true, 170.0), (false, 440.0)] {
+        for (are_booleans, width) in [(true, 170.0), (false, 394.0)] {
             ui.vertical(|ui| {
                 ui.set_width(width);
                 ui.spacing_mut().item_spacing.y = if are_booleans { 0.0 } else { 8.0 };

@@ -14,3 +14,4 @@ mod program;
 mod shaders;
 mod ui;
 mod why;
+mod window;

@@ -28,8 +28,9 @@ impl Console {
         }
         let mut was_replaced = self.line != before;
         let field = TextEdit::singleline(&mut self.line).id(id).font(egui::TextStyle::Monospace).lock_focus(true);
-        let field =
-            field.hint_text("A switch or an Unreal console name, such as: cache off").prefix(RichText::new("›").weak());
+        let field = field
+            .hint_text("A switch or an Unreal console name, such as: cache off")
+            .prefix(RichText::new("›  ").weak());
         let field =
             ui.add(field.desired_width(f32::INFINITY).margin(egui::vec2(8.0, 4.0))).accessible_name("Console line");
         // The key that opens the console arrives as text too.
@@ -43,10 +44,9 @@ impl Console {
             self.past.push((line, reply));
             (self.recalled, self.wants_focus) = (0, true);
         }
-        ui.columns_const(|[left, right]| {
-            was_replaced |= self.completions(left, model);
-            self.replies(right);
-        });
+        let [mut left, mut right] = widgets::split(ui, ui.available_width() * 0.62);
+        was_replaced |= self.completions(&mut left, model);
+        self.replies(&mut right);
         if std::mem::take(&mut self.wants_focus) || was_replaced {
             field.request_focus();
             let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
@@ -80,10 +80,11 @@ impl Console {
                 ui,
                 &format!("Complete to {text}"),
                 |ui, _| {
-                    ui.label(RichText::new(text).monospace().color(colors(ui).strong));
-                    if let Some(value) = model.switches.get(text) {
-                        ui.label(RichText::new(value).monospace().color(colors(ui).accent));
-                    }
+                    let name = |ui: &mut Ui| {
+                        ui.colored_label(colors(ui).strong, text);
+                        model.switches.get(text).map(|value| ui.colored_label(colors(ui).accent, value))
+                    };
+                    widgets::sized(ui, 200.0, name);
                     widgets::line(ui, RichText::new(help).weak());
                 },
             );

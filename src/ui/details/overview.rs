@@ -41,7 +41,7 @@ impl Overview {
         if frame.views.is_empty() {
             return widgets::placeholder(ui, "No frame has been drawn yet.");
         }
-        self.diagnosis.update(ui.ctx(), model.now.moment, total.draws as usize + frame.tables.batches.len(), || {
+        self.diagnosis.refresh(ui.ctx(), model.now.moment, total.draws as usize + frame.tables.batches.len(), || {
             let (diagnoser, frame) = (self.diagnoser.clone(), frame.clone());
             move || diagnoser.lock().unwrap_or_else(PoisonError::into_inner).diagnose(&frame)
         });

@@ -21,6 +21,9 @@ pub enum Cell {
 }
 
 impl Cell {
+    /// Between a number and the end of its bar.
+    pub const INSET: f32 = 4.0;
+
     pub fn count(value: impl Into<u64>) -> Self {
         Self::Count(value.into())
     }
@@ -88,10 +91,13 @@ impl Cell {
                 let badge = widgets::path_badge(ui, path);
                 if let Some(Self::Path(before)) = before {
                     ui.painter().rect_stroke(badge.rect, 4, (1.0, colors(ui).strong), egui::StrokeKind::Outside);
-                    widgets::line(ui, RichText::new(format!("was {before}")).small().weak());
+                    badge
+                        .accessible_name(format!("{path}, was {before}"))
+                        .on_hover_text(format!("In the baseline: {before}"));
                 }
             }
             Self::Count(_) | Self::Time(_) => widgets::from_right(ui, |ui| {
+                ui.add_space(Self::INSET);
                 let ink =
                     if self.amount() == Some(0) { colors(ui).weak.gamma_multiply(0.6) } else { colors(ui).strong };
                 ui.label(RichText::new(self.text()).color(ink));

@@ -6,6 +6,7 @@ use egui::{Align, Layout, Rect, RichText, Sense, Ui, vec2};
 use egui_extras::TableBuilder;
 
 use super::{
+    cell::Cell,
     icon,
     latest::Latest,
     order::{self, Baseline, Column, Counterpart, Kind, Sort, Source, Total},
@@ -93,11 +94,16 @@ impl<S: Source> Table<S> {
             let (source, filter) = (source.clone(), filter.clone());
             move || order::arrange(&source, &filter, sort)
         });
-        let is_summed = is_arranged
-            && self.totals.update(ctx, (wanted, source.moment()), source.size(), || {
-                let (source, rows) = (source.clone(), self.rows.value().cloned().unwrap_or_default());
-                move || order::totals(&source, &rows)
-            });
+        let sum = || {
+            let (source, rows) = (source.clone(), self.rows.value().cloned().unwrap_or_default());
+            move || order::totals(&source, &rows)
+        };
+        let is_same_rows = self.totals.key().is_some_and(|(summed, _)| *summed == wanted);
+        let is_summed = match (is_arranged, is_same_rows) {
+            (true, true) => self.totals.refresh(ctx, (wanted, source.moment()), source.size(), sum),
+            (true, false) => self.totals.update(ctx, (wanted, source.moment()), source.size(), sum),
+            (false, _) => false,
+        };
         match pinned {
             Some(pinned) => drop(self.baseline.update(
                 ctx,
@@ -127,7 +133,7 @@ impl<S: Source> Table<S> {
         let totals = self.totals.value().map_or(&[][..], Vec::as_slice);
         let baseline = pinned.zip(self.baseline.value());
         egui::ScrollArea::horizontal().id_salt(self.name).auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing = vec2(GAP, 0.0);
+            ui.spacing_mut().item_spacing = vec2(6.0, 0.0);
             ui.spacing_mut().interact_size.y = 16.0;
             // Widths that the user has dragged last until the columns or the room for them change.
             let layout = Vec::from_iter(columns.iter().map(|column| column.width as u32));
@@ -139,7 +145,7 @@ impl<S: Source> Table<S> {
                 .auto_shrink(false)
                 .min_scrolled_height(0.0)
                 .animate_scrolling(false)
-                .cell_margin(egui::Margin::ZERO)
+                .cell_margin(egui::Margin::symmetric(GAP as i8 / 2, 0))
                 .cell_layout(Layout::left_to_right(Align::Center));
             for column in &columns {
                 table = table.column(egui_extras::Column::initial(column.width).at_least(30.0).clip(true));
@@ -187,8 +193,7 @@ impl<S: Source> Table<S> {
                             let cell = source.cell(row, column.field);
                             if let (Kind::Amount(tint), Some(amount)) = (column.kind, cell.amount()) {
                                 let most = total_of(totals, column.field).map_or(0, |total| total.most);
-                                let room =
-                                    ui.max_rect().shrink2(vec2(0.0, 3.0)).with_max_x(ui.max_rect().right() + 3.0);
+                                let room = ui.max_rect().shrink2(vec2(0.0, 3.0));
                                 widgets::paint_bar(ui, room, [(amount as f64, tint.gamma_multiply(0.3))], most as f64);
                             }
                             let before = before.and_then(|(pinned, counterpart)| match counterpart {
@@ -222,7 +227,7 @@ const HEADER_LINE: f32 = 18.0;
 fn fit<F>(columns: &mut [Column<F>], room: f32, has_changes: bool) {
     let is_amount = |column: &&mut Column<F>| has_changes && matches!(column.kind, Kind::Amount(_));
     columns.iter_mut().filter(is_amount).for_each(|column| column.width += 22.0);
-    let spare = room - 8.0 - columns.iter().map(|column| column.width + GAP).sum::<f32>();
+    let spare = room - 2.0 - columns.iter().map(|column| column.width + GAP).sum::<f32>();
     let has_words = columns.iter().any(|column| column.kind == Kind::Words);
     let stretches = |column: &Column<F>| column.kind == Kind::Words || !has_words;
     let stretching: f32 = columns.iter().filter(|column| stretches(column)).map(|column| column.width).sum();
@@ -257,7 +262,10 @@ fn title<F: PartialEq>(ui: &mut Ui, column: &Column<F>, sort: Option<Sort<F>>) -
         widgets::line(ui, RichText::new(&column.title).font(theme::bold(11.0)).color(ink));
     };
     if matches!(column.kind, Kind::Amount(_)) {
-        widgets::from_right(ui, add)
+        widgets::from_right(ui, |ui| {
+            ui.add_space(Cell::INSET);
+            add(ui)
+        })
     } else {
         add(ui)
     }

@@ -99,7 +99,9 @@ fn fonts() -> FontDefinitions {
         ("icons", include_bytes!("../fonts/lucide.ttf")),
     ];
     for (name, bytes) in files {
-        fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
+        // The icons stand on the baseline, and would look raised beside letters.
+        let tweak = egui::FontTweak { y_offset_factor: if name == "icons" { 0.11 } else { 0.0 }, ..Default::default() };
+        fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes).tweak(tweak)));
     }
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
     for (family, first) in [(FontFamily::Proportional, "regular"), (bold(BODY_SIZE).family, "bold")] {
@@ -175,4 +177,6 @@ fn restyle(style: &mut Style, colors: &Colors) {
         widget.expansion = 0.0;
     }
     widgets.noninteractive.bg_stroke = line;
+    // Boxes to tick and the rails of sliders must stand out from a popup.
+    widgets.inactive.bg_fill = colors.hovered;
 }

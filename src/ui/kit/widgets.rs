@@ -198,3 +198,13 @@ pub fn placeholder(ui: &mut Ui, text: &str) {
     ui.add_space((ui.available_height() * 0.3).min(48.0));
     ui.vertical_centered(|ui| ui.weak(text));
 }
+
+/// Splits what is left of a panel into a part of the given width and the rest.
+pub fn split(ui: &mut Ui, left_width: f32) -> [Ui; 2] {
+    let (left, right) = ui.available_rect_before_wrap().split_left_right_at_x(ui.cursor().left() + left_width);
+    [("left", left), ("right", right.with_min_x(right.left() + 16.0))].map(|(salt, rect)| {
+        let mut part = ui.new_child(egui::UiBuilder::new().id_salt(salt).max_rect(rect));
+        part.shrink_clip_rect(rect.expand(4.0));
+        part
+    })
+}

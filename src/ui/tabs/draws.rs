@@ -10,6 +10,7 @@ use crate::{
     ui::{
         Intent, Intents, Model, Selection,
         kit::{
+            cell::Cell,
             icon,
             terms::{self, Explained, Term},
             text,
@@ -152,8 +153,8 @@ impl Draws {
         tree::rows(ui, "draws", count, target, |ui, row| {
             let Some((run, rows)) = runs.iter().find(|(_, rows)| rows.contains(&row)) else { return };
             match *run {
-                Run::View(view) => self.group_row(ui, frame, view, None),
-                Run::List(view, list) => self.group_row(ui, frame, view, Some(list)),
+                Run::View(view) => self.group_row(ui, model, view, None),
+                Run::List(view, list) => self.group_row(ui, model, view, Some(list)),
                 Run::Draws(first) => {
                     self.draw_row(ui, model, DrawRef { draw: first.draw + row - rows.start, ..first }, intents)
                 }
@@ -191,7 +192,8 @@ impl Draws {
         }
     }
 
-    fn group_row(&mut self, ui: &mut Ui, frame: &Frame, view: usize, list: Option<usize>) {
+    fn group_row(&mut self, ui: &mut Ui, model: &Model, view: usize, list: Option<usize>) {
+        let frame = &model.now.frame;
         let lists = &frame.views[view];
         let (name, counters) = match list.map(|list| &lists.lists[list]) {
             None => (format!("{}  {}", view + 1, lists.view.name), lists.total()),
@@ -200,6 +202,20 @@ impl Draws {
             }
             Some(list) => (list.pass.to_string(), list.counters),
         };
+        let draws_before = model.baseline.map(|baseline| {
+            let is_same = |old: &&DrawList| {
+                list.map(|list| &lists.lists[list]).is_none_or(|new| (old.pass, old.cascade) == (new.pass, new.cascade))
+            };
+            baseline
+                .frame
+                .views
+                .get(view)
+                .iter()
+                .flat_map(|old| &old.lists)
+                .filter(is_same)
+                .map(|old| old.counters.draws)
+                .sum::<u32>()
+        });
         let Counters { draws, triangles, state_changes, reused, rebuilt } = counters;
         let (width, is_open) = (ui.available_width(), Some(self.is_open(frame, view, list)));
         let numbers = [text::count(draws), String::new(), text::count(triangles)]

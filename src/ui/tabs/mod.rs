@@ -14,6 +14,7 @@ pub use compare::{Sweep, SweepPoint, SweepSeries};
 use egui::{Align2, Color32, Role, Sense, Ui, WidgetInfo, vec2};
 use strum::VariantArray;
 
+pub(super) use super::kit::widgets::split;
 use super::{
     Command, Intent, Intents, Model,
     console::Console,
@@ -146,16 +147,6 @@ fn header(ui: &mut Ui, tab: Tab, is_current: bool) -> bool {
         ui.painter().hline(rect.left()..=rect.left() + width, rect.bottom() - 1.5, (2.0, colors(ui).accent));
     }
     response.on_hover_text(tab.question()).clicked()
-}
-
-/// Splits what is left of a tab into a part of the given width and the rest.
-pub(super) fn split(ui: &mut Ui, left_width: f32) -> [Ui; 2] {
-    let (left, right) = ui.available_rect_before_wrap().split_left_right_at_x(ui.cursor().left() + left_width);
-    [("left", left), ("right", right.with_min_x(right.left() + 16.0))].map(|(salt, rect)| {
-        let mut part = ui.new_child(egui::UiBuilder::new().id_salt(salt).max_rect(rect));
-        part.shrink_clip_rect(rect.expand(4.0));
-        part
-    })
 }
 
 /// Scrolls what does not fit in a tab's height.

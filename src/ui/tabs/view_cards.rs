@@ -71,7 +71,9 @@ pub fn show(ui: &mut Ui, now: &Rows, pinned: Option<&Rows>) {
     let cell_width = fitting.clamp(if pinned.is_some() { 84.0 } else { 48.0 }, 130.0).floor();
     let height = ((ui.available_height() - 20.0) / (metrics.len() + 3) as f32 - 1.0).clamp(15.0, 26.0).floor();
     let costs = Vec::from_iter((0..frame.views.len()).map(|view| ViewCost::of(frame, view).cpu()));
-    let dearest = (0..costs.len()).max_by_key(|view| costs[*view]).filter(|_| costs.len() > 1);
+    // By draws, as in the diagnosis: times this short would hand the badge about from frame to frame.
+    let dearest =
+        (0..costs.len()).rev().max_by_key(|view| frame.views[*view].total().draws).filter(|_| costs.len() > 1);
 
     let card = |ui: &mut Ui, view: usize| {
         ui.set_width(LABEL_WIDTH + (cell_width + 4.0) * passes.len() as f32);
@@ -82,7 +84,8 @@ pub fn show(ui: &mut Ui, now: &Rows, pinned: Option<&Rows>) {
             widgets::from_right(ui, |ui| {
                 ui.label(widgets::strong(ui, text::time(costs[view]))).explained(terms::CPU);
                 if dearest == Some(view) {
-                    widgets::badge(ui, "costs most", colors(ui).warning, colors(ui).warning);
+                    widgets::badge(ui, "costs most", colors(ui).warning, colors(ui).warning)
+                        .on_hover_text("It has the most draws.");
                 }
                 widgets::from_left(ui, |ui| {
                     widgets::line(ui, widgets::strong(ui, now.cell(row_of(view, None), Field::View).text()))

@@ -29,9 +29,10 @@ fn the_console_completes_helps_and_takes_unreals_names() {
 fn a_baseline_shows_its_differences_in_every_table() {
     let mut app = App::open(&yard());
     app.click("Pin baseline").click("Switches").click("cache").press(Modifiers::NONE, Key::Escape);
-    assert_eq!(app.row("Crate 1")[3..], ["per-view", "was cached", "the cache is switched off", "12", "+1", "1"]);
+    assert_eq!(app.row("Crate 1")[3..], ["per-view, was cached", "the cache is switched off", "12", "+1", "1"]);
     assert_eq!(app.click("Buckets").row("0 rows"), ["0 rows"]);
     assert_eq!(app.click("Views").row("Rebuilt"), ["Rebuilt", "+4", "5", "1"]);
+    assert_eq!(app.click("Draws").row("base")[..3], ["base", "+2", "5"]);
     assert_eq!(app.click("Compare").row("Draws")[..4], ["Draws", "4", "6", "+2"]);
     app.assert_shows(&["Since the baseline: cache=off"]);
     assert!(!app.click("Clear baseline").shows("+2"));

@@ -155,6 +155,8 @@ impl App {
 
     #[track_caller]
     fn click_with(&mut self, label: &str, modifiers: Modifiers) -> &mut Self {
+        self.input(label).scroll_to_me();
+        self.settle();
         self.input(label).click_modifiers(modifiers);
         self.settle();
         self
