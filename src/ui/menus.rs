@@ -15,7 +15,12 @@ use crate::config::Path;
 pub fn show(ui: &mut Ui, model: &Model, layout: &mut Layout, intents: &mut Intents) {
     use Command::*;
     let has_selection = !model.selection.is_empty();
-    egui::MenuBar::new().ui(ui, |ui| {
+    let close_set = |style: &mut egui::Style| {
+        egui::containers::menu::menu_style(style);
+        style.spacing.item_spacing.y = 1.0;
+        style.spacing.button_padding.x = 6.0;
+    };
+    egui::MenuBar::new().config(egui::containers::menu::MenuConfig::new().style(close_set)).ui(ui, |ui| {
         logo(ui);
         ui.spacing_mut().button_padding.x = 7.0;
         ui.spacing_mut().item_spacing.x = 2.0;

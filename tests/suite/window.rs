@@ -90,6 +90,10 @@ impl Desktop {
         self.xdotool(&["search", "--onlyvisible", "--name", &format!("^{title}$")])
     }
 
+    fn dialog(&self) -> Option<String> {
+        self.xdotool(&["search", "--onlyvisible", "--class", "zenity"])
+    }
+
     fn click(&self, [x, y]: [usize; 2]) {
         self.xdotool(&["mousemove", &x.to_string(), &y.to_string(), "click", "1"]).unwrap();
     }
@@ -143,14 +147,14 @@ fn file_open_loads_a_scene_whose_tabs_are_live_and_a_click_selects() {
     desktop.click(FILE_MENU);
     wait_for("the File menu", || (desktop.pixel(FILE_OPEN) != closed).then_some(()));
     desktop.click(FILE_OPEN);
-    let dialog = wait_for("the dialog", || desktop.find("Open a scene"));
+    let dialog = wait_for("the dialog", || desktop.dialog());
     // The dialog drops keys until it is ready, and nothing tells when that is, so the path is typed until it takes it.
     wait_for("the dialog to take the path", || {
         desktop.xdotool(&["windowfocus", &dialog, "key", "ctrl+l", "ctrl+a"]);
         desktop.xdotool(&["type", second.to_str().unwrap()]);
         (0..10).find_map(|_| {
             desktop.xdotool(&["windowfocus", &dialog, "key", "Return", "sleep", "0.3"]);
-            desktop.find("Open a scene").is_none().then_some(())
+            desktop.dialog().is_none().then_some(())
         })
     });
     wait_for("the scene", || desktop.find("wall.glb - Drawscope"));

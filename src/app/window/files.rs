@@ -76,7 +76,9 @@ impl Session {
             }),
             Purpose::SaveSetup => {
                 let (setup, folder) = (self.stage.setup(), path.parent().unwrap_or(&path).to_owned());
-                self.save(path, move |path| {
+                let is_edited = self.stage.world.levels().any(|level| level.materials != level.asset.materials);
+                let remark = if is_edited { ". Edits to materials' own values are not in it" } else { "" };
+                self.save(path, remark, move |path| {
                     write_whole(path, |file| {
                         file.write_all(setup.to_toml(&folder).map_err(io::Error::other)?.as_bytes())
                     })
@@ -85,25 +87,30 @@ impl Session {
             Purpose::Screenshot => (self.screenshot, self.is_stale) = (Some(path), true),
             Purpose::Export => {
                 if let Some(Document { text, .. }) = self.export.take() {
-                    self.save(path, move |path| write_whole(path, |file| file.write_all(text.make().as_bytes())));
+                    self.save(path, "", move |path| write_whole(path, |file| file.write_all(text.make().as_bytes())));
                 }
             }
         }
     }
 
     /// Takes the pixels that a request wanted.
-    pub fn save_screenshot(&mut self, pixels: image::RgbaImage) {
+    pub(super) fn save_screenshot(&mut self, pixels: image::RgbaImage) {
         let Some(path) = self.screenshot.take() else { return };
-        self.save(path, move |path| save_png(path, &pixels));
+        self.save(path, "", move |path| save_png(path, &pixels));
     }
 
-    fn save(&mut self, path: PathBuf, write: impl FnOnce(&Path) -> Result<(), WriteError> + Send + 'static) {
+    fn save(
+        &mut self,
+        path: PathBuf,
+        remark: &'static str,
+        write: impl FnOnce(&Path) -> Result<(), WriteError> + Send + 'static,
+    ) {
         if self.stage.is_made_from(&path) {
             return self.fail(format!("The file {} is part of the open scene. Choose another name", path.display()));
         }
         self.mail.spawn(move || {
             Event::Notice(match write(&path) {
-                Ok(()) => Notice::Done(format!("Saved {}", path.display())),
+                Ok(()) => Notice::Done(format!("Saved {}{remark}", path.display())),
                 Err(error) => Notice::Failed(error.to_string()),
             })
         });

@@ -267,6 +267,14 @@ impl Session {
         };
         let found = old.levels().zip(world.levels()).flat_map(|(old, new)| find_all(new, &selected(old)));
         let selection = Selection::of_objects(found.flatten());
+        // Edits to a material's values last until its own file is read again.
+        let unchanged = old.levels().zip(world.levels()).filter(|(old, new)| Arc::ptr_eq(&old.asset, &new.asset));
+        let materials = unchanged.flat_map(|(old, new)| {
+            let edited =
+                old.materials.enumerate().filter(|(index, material)| !Arc::ptr_eq(material, &new.materials[*index]));
+            edited.map(|(index, material)| Edit::Material(new.material_id(index), material.clone()))
+        });
+        world.edit(Edit::Group(materials.collect()));
         if old.sky().path().is_some() {
             world.edit(Edit::Sky(old.sky().clone()));
         }

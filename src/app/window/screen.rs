@@ -77,7 +77,7 @@ impl Screen {
         size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true)
     }
 
-    /// In points; `None` while it is not of the user's choosing.
+    /// In points.
     pub fn size_to_remember(&self) -> Option<[u16; 2]> {
         let size = self.window.inner_size().to_logical::<u16>(self.window.scale_factor());
         (!self.is_minimised()).then_some([size.width, size.height])

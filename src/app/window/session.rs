@@ -15,7 +15,7 @@ use super::{
     watch::Watch,
 };
 use crate::{
-    app::{FrameRequest, Stage, examples::EXAMPLES},
+    app::{FrameRequest, Rendered, Stage, examples::EXAMPLES},
     config::Placing,
     gpu::{Describer, DrawRef, PictureRequest, Shaders},
     report::{Frame, FrameInput},
@@ -77,7 +77,7 @@ pub struct Session {
     pub now: Readout,
     pub is_playing: bool,
     pub adapter: String,
-    pub describer: Option<Describer>,
+    describer: Option<Describer>,
     pub(super) settings: Settings,
     pub(super) dialogs: Dialogs,
     pub(super) baseline: Option<Readout>,
@@ -266,20 +266,25 @@ impl Session {
             (None, true, false, false, true);
     }
 
-    /// What the adapter had to leave out.
-    pub fn note(&mut self, notes: Vec<String>) {
-        let new = Vec::from_iter(notes.into_iter().filter(|note| !self.warnings.contains(note)));
-        self.warnings.extend(new);
+    /// Takes the answer to the last request, all but its texture.
+    pub fn receive_rendered(&mut self, Rendered { frame, picture }: Rendered) {
+        picture.pixels.into_iter().for_each(|pixels| self.save_screenshot(pixels));
+        let notes = Vec::from_iter(picture.notes.into_iter().filter(|note| !self.warnings.contains(note)));
+        self.warnings.extend(notes);
+        // A frame in a new style has compiled shaders, so its times are not the usual ones.
+        self.is_stale |= self.describer.replace(picture.describer.clone()) != Some(picture.describer);
+        self.receive(frame, picture.picked);
     }
 
-    /// Takes the answer to the last request.
+    /// Takes the answer to the last request, from a pipeline that has no device.
     pub fn receive(&mut self, frame: Frame, picked: Option<ObjectId>) {
         let Pending { is_new_scene, pick } = self.pending.take().unwrap_or_default();
         if is_new_scene {
             self.history = History { logged: self.history.logged + 1, ..History::default() };
         }
         self.history.add(&frame);
-        self.is_stale |= frame.is_fading();
+        // The figures left on screen should be those of a steady frame, and not of one that filled the cache.
+        self.is_stale |= frame.is_fading() || !frame.invalidations.is_empty();
         if self.last_draw.take_if(|place| !place.is_in(&frame)).is_some() {
             self.is_stale = true;
         }

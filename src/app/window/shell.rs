@@ -10,10 +10,7 @@ use winit::{
 };
 
 use super::{Dialogs, Launch, Session, Settings, screen::Screen};
-use crate::{
-    app::{RenderThread, Rendered},
-    gpu::GpuError,
-};
+use crate::{app::RenderThread, gpu::GpuError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
@@ -87,12 +84,9 @@ impl Shell {
             return Ok(());
         };
         match render_thread.as_ref().and_then(RenderThread::try_receive) {
-            Some(Ok(Rendered { frame, picture })) => {
-                screen.show_picture(&picture.texture);
-                picture.pixels.into_iter().for_each(|pixels| session.save_screenshot(pixels));
-                session.note(picture.notes);
-                session.describer = Some(picture.describer);
-                session.receive(frame, picture.picked);
+            Some(Ok(rendered)) => {
+                screen.show_picture(&rendered.picture.texture);
+                session.receive_rendered(rendered);
             }
             Some(Err(lost @ GpuError::Lost(_))) => return Err(lost.into()),
             Some(Err(error)) => session.lose_frame(error.to_string()),

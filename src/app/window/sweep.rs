@@ -7,7 +7,6 @@ use crate::{
     config::{MAX_VIEWS, Pipeline, Placing, Switches},
     report::FrameCounter,
     ui::{Sweep, SweepPoint, SweepSeries},
-    visibility::ViewLists,
 };
 
 /// The first frames fill the cache and the views' room; the median of the rest is taken.
@@ -21,7 +20,14 @@ impl Sweeper {
     /// The user's own views come first, and `placing` adds the rest.
     pub fn start(stage: &Stage, placing: Placing, ctx: egui::Context) -> Self {
         let (snapshot, seconds, size) = (stage.snapshot(), stage.world.seconds(), stage.size);
-        let commands = Switches { pipeline: Pipeline::Commands, cache: true, validate_cache: false, ..stage.switches };
+        // One thread's own clock leaves out whatever else the machine is doing.
+        let commands = Switches {
+            pipeline: Pipeline::Commands,
+            cache: true,
+            validate_cache: false,
+            parallel: false,
+            ..stage.switches
+        };
         let ways = [
             ("cached commands", commands),
             ("cache=off", Switches { cache: false, ..commands }),
@@ -41,8 +47,8 @@ impl Sweeper {
                 let run = |_| {
                     let mut input = stage.input_at(seconds);
                     input.views.iter_mut().for_each(|view| view.viewport = viewport);
-                    let frame = counter.run(input);
-                    SweepPoint { cpu: frame.views.iter().map(ViewLists::cpu_time).sum(), counters: frame.total() }
+                    let (start, frame) = (cpu_time::ThreadTime::now(), counter.run(input));
+                    SweepPoint { cpu: start.elapsed(), counters: frame.total() }
                 };
                 let mut points = Vec::from_iter((0..WARM_FRAMES + TIMED_FRAMES).map(run)).split_off(WARM_FRAMES);
                 points.sort_by_key(|point| point.cpu);

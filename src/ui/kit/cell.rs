@@ -111,7 +111,13 @@ impl Cell {
         let (Some(now), Some(before)) = (self.amount(), before.amount()) else { return };
         if now != before {
             let (sign, ink) = if now > before { ('+', colors(ui).warning) } else { ('−', colors(ui).good) };
-            let change = self.with_amount(now.abs_diff(before)).text();
+            let change = match self {
+                Self::Time(_) if before > 0 && now < 10 * before => {
+                    format!("{:.0}%", 100.0 * now.abs_diff(before) as f64 / before as f64)
+                }
+                Self::Time(_) => self.with_amount(now.abs_diff(before)).text(),
+                _ => text::brief(now.abs_diff(before)),
+            };
             widgets::line(ui, RichText::new(format!("{sign}{change}")).small().color(ink));
         }
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use egui::{RichText, Ui};
-use egui_plot::{GridMark, Line, Plot, Points};
+use egui_plot::{AxisHints, GridMark, Line, Plot, Points};
 
 use super::SERIES;
 use crate::{
@@ -39,7 +39,7 @@ pub struct SweepSeries {
 
 #[derive(Clone, Copy, Debug)]
 pub struct SweepPoint {
-    /// The views' own work up to submission, summed over threads.
+    /// The processor time of a frame up to submission, on one thread.
     pub cpu: Duration,
     pub counters: Counters,
 }
@@ -109,7 +109,7 @@ impl Compare {
                 [(Measure::Cpu, "CPU time"), (Measure::Draws, "Draw count"), (Measure::Rebuilt, "Rebuild count")];
             self.measure = widgets::segments(ui, self.measure, choices.map(|(measure, name)| (measure, name.into())))
                 .unwrap_or(self.measure);
-            widgets::line(ui, RichText::new("Times are of culling and lists, without submission.").weak());
+            widgets::line(ui, RichText::new("Times are for one thread, without submission.").weak());
         });
         match model.sweep {
             Some(sweep) => self.plot(&mut right, sweep),
@@ -125,6 +125,8 @@ impl Compare {
         let measure = self.measure;
         let whole_numbers =
             |_| Vec::from_iter((1..=MAX_VIEWS).map(|views| GridMark { value: views as f64, step_size: 1.0 }));
+        let y_label =
+            move |mark: GridMark, _: &_| if mark.value < 0.0 { String::new() } else { measure.text(mark.value) };
         Plot::new("sweep")
             .allow_drag(false)
             .allow_zoom(false)
@@ -136,7 +138,8 @@ impl Compare {
             .include_y(0.0)
             .x_grid_spacer(whole_numbers)
             .x_axis_formatter(|mark, _| text::counted(mark.value as u64, "view"))
-            .y_axis_formatter(move |mark, _| if mark.value < 0.0 { String::new() } else { measure.text(mark.value) })
+            .custom_y_axes(vec![AxisHints::new_y().formatter(y_label).label_spacing(18.0..=19.0).min_thickness(52.0)])
+            .grid_color(colors(ui).hovered)
             .show(&mut plot, |plot| {
                 for (series, color) in sweep.series.iter().zip(SERIES) {
                     let points = Vec::from_iter(

@@ -227,7 +227,12 @@ impl Draws {
         let shown =
             tree::Row { depth: list.is_some().into(), is_open, is_selected: false }.show(ui, &label, |ui, _| {
                 columns(ui, width, numbers, changes, commands, |ui| {
-                    drop(widgets::line(ui, widgets::strong(ui, &name)))
+                    widgets::from_right(ui, |ui| {
+                        draws_before
+                            .into_iter()
+                            .for_each(|before| Cell::count(draws).show_change(ui, &Cell::count(before)));
+                        widgets::from_left(ui, |ui| widgets::line(ui, widgets::strong(ui, &name)));
+                    })
                 });
             });
         if shown.is_toggled || shown.response.clicked() {

@@ -143,7 +143,7 @@ impl Chart {
             widgets::from_right(ui, |ui| ui.label(sum.map_or("no timestamps".into(), self.unit)));
         });
         let names = (self.names)(&history.samples[picked]);
-        let legend_height = 16.0 * 4.0;
+        let legend_height = 15.0 * history.samples[picked].views.len().div_ceil(2).max(3) as f32;
         let size = vec2(ui.available_width(), (ui.available_height() - legend_height - 4.0).max(24.0));
         let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Figure, true, format!("Plot of {}", self.title)));
@@ -201,6 +201,8 @@ impl Chart {
             }
         }
         painter.add(mesh);
-        painter.vline(rect.left() + width * (picked as f32 + 0.5), plot.y_range(), (1.0, colors(ui).strong));
+        let left = rect.left() + width * picked as f32;
+        let frame = Rect::from_x_y_ranges(left..=left + (width - 1.0).max(1.0), plot.y_range());
+        painter.rect_stroke(frame, 1, (1.0, colors(ui).strong), egui::StrokeKind::Outside);
     }
 }

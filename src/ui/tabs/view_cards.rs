@@ -68,7 +68,7 @@ pub fn show(ui: &mut Ui, now: &Rows, pinned: Option<&Rows>) {
     });
     let views = frame.views.len().max(1) as f32;
     let fitting = ((ui.available_width() + 8.0) / views - 8.0 - 20.0 - LABEL_WIDTH) / passes.len() as f32 - 4.0;
-    let cell_width = fitting.clamp(if pinned.is_some() { 84.0 } else { 48.0 }, 130.0).floor();
+    let cell_width = fitting.clamp(if pinned.is_some() { 78.0 } else { 48.0 }, 130.0).floor();
     let height = ((ui.available_height() - 20.0) / (metrics.len() + 3) as f32 - 1.0).clamp(15.0, 26.0).floor();
     let costs = Vec::from_iter((0..frame.views.len()).map(|view| ViewCost::of(frame, view).cpu()));
     // By draws, as in the diagnosis: times this short would hand the badge about from frame to frame.
@@ -82,7 +82,8 @@ pub fn show(ui: &mut Ui, now: &Rows, pinned: Option<&Rows>) {
         ui.style_mut().override_font_id = Some(egui::FontId::proportional(11.0));
         ui.horizontal(|ui| {
             widgets::from_right(ui, |ui| {
-                ui.label(widgets::strong(ui, text::time(costs[view]))).explained(terms::CPU);
+                ui.label(widgets::strong(ui, text::counted(frame.views[view].total().draws, "draw")))
+                    .explained(terms::DRAWS);
                 if dearest == Some(view) {
                     widgets::badge(ui, "costs most", colors(ui).warning, colors(ui).warning)
                         .on_hover_text("It has the most draws.");
@@ -101,12 +102,17 @@ pub fn show(ui: &mut Ui, now: &Rows, pinned: Option<&Rows>) {
                 pinned.into_iter().for_each(|pinned| cell.show_change(ui, &pinned.cell(row_of(view, None), field)));
                 ui.add_space(4.0);
             }
-            if let Some(Some(occluded)) = frame.gpu.occluded.get(view) {
-                let help = Term::plain(
-                    "Instances that the GPU skipped in base. That lowers triangles drawn, not draws or rebuilds.",
-                );
-                widgets::line(ui, RichText::new(format!("{} occluded", text::count(*occluded))).weak()).explained(help);
-            }
+            widgets::from_right(ui, |ui| {
+                ui.weak(format!("CPU {}", text::time(costs[view]))).explained(terms::CPU);
+                if let Some(Some(occluded)) = frame.gpu.occluded.get(view) {
+                    let help = Term::plain(
+                        "Instances that the GPU skipped in base. That lowers triangles drawn, not draws or rebuilds.",
+                    );
+                    widgets::from_left(ui, |ui| {
+                        widgets::line(ui, format!("{} occluded", text::count(*occluded))).explained(help)
+                    });
+                }
+            });
         });
         ui.horizontal(|ui| {
             widgets::sized(ui, LABEL_WIDTH, |_| {});
@@ -127,14 +133,15 @@ pub fn show(ui: &mut Ui, now: &Rows, pinned: Option<&Rows>) {
                         if let (Kind::Amount(tint), Some(amount)) = (column.kind, cell.amount()) {
                             widgets::paint_bar(
                                 ui,
-                                ui.max_rect(),
+                                ui.max_rect().shrink2(vec2(0.0, 1.0)),
                                 [(amount as f64, tint.gamma_multiply(0.3))],
                                 most as f64,
                             );
                         }
                         match cell {
-                            Cell::Count(count) if count > 99_999 && cell_width < 70.0 => {
+                            Cell::Count(count) if count > 99_999 && cell_width < 70.0 && pinned.is_none() => {
                                 widgets::from_right(ui, |ui| {
+                                    ui.add_space(Cell::INSET);
                                     ui.colored_label(colors(ui).strong, text::brief(count)).on_hover_text(cell.text())
                                 });
                             }

@@ -121,6 +121,22 @@ fn a_saved_setup_brings_back_the_same_frame() {
     let mut other = App::open(&one_cube("Shed"));
     other.click("File").click("Open Setup…").give_path(&app.path("test.toml"));
     assert_eq!((other.total(), other.session().stage.setup()), (app.total(), app.session().stage.setup()));
+
+    let report = |options: &[&str]| {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_drawscope"));
+        let size = format!("{}x{}", app.request.size.width, app.request.size.height);
+        let output = command
+            .args(["report", "--json", "--size", &size, "--setup"])
+            .arg(app.path("test.toml"))
+            .args(options)
+            .output();
+        let json: serde_json::Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+        let passes =
+            json["views"].as_array().unwrap().iter().flat_map(|view| view["passes"].as_object().unwrap().values());
+        ["reused", "rebuilt"].map(|key| passes.clone().map(|pass| pass[key].as_u64().unwrap() as u32).sum::<u32>())
+    };
+    let Counters { reused, rebuilt, .. } = app.total();
+    assert_eq!([report(&[]), report(&["--set", "cache=off"])], [[reused, rebuilt], [0, reused + rebuilt]]);
 }
 
 #[test]

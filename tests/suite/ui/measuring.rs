@@ -53,7 +53,8 @@ fn the_timeline_holds_a_frame_and_exports_a_trace() {
     let mut app = App::open(&yard());
     app.click("Timeline").click("Switches").click("cache").click("cache").press(Modifiers::NONE, Key::Escape);
     let newest = app.session().now.frame.number;
-    app.assert_shows(&[&format!("Frame {newest}"), "switch cache: 4 commands rebuilt"]);
+    app.assert_shows(&[&format!("Frame {newest}")]);
+    app.click("Earlier frame").assert_shows(&["switch cache: 4 commands rebuilt"]);
     assert_eq!(app.click("Earlier frame").click("2 views").row("view 1")[1], "6");
     assert_eq!(app.click("Follow").row("view 1")[..4], ["view 1", "2", "view 2", "2"]);
 

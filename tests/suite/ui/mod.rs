@@ -1,7 +1,8 @@
-//! The inspector, driven by its labels. Frames are counted without a device.
+//! The inspector, driven by its labels. Frames are counted without a device, except in `drawn`.
 
 mod advice;
 mod details;
+mod drawn;
 mod editing;
 mod files;
 mod measuring;
@@ -15,7 +16,7 @@ use std::{
 
 use drawscope::{
     app::{
-        Source,
+        RenderThread, Source,
         window::{Dialogs, Launch, Session, Settings},
     },
     gpu::PictureRequest,
@@ -59,6 +60,8 @@ pub fn yard() -> Gltf {
 pub struct App {
     harness: Harness<'static, Option<Session>>,
     counter: FrameCounter,
+    /// Draws in place of the counter, if there is one.
+    render_thread: Option<RenderThread>,
     /// Of the last frame.
     request: PictureRequest,
     frames: usize,
@@ -81,19 +84,28 @@ impl App {
     }
 
     fn launch(launch: Launch, settings: Settings, folder: tempfile::TempDir) -> Self {
+        Self::start(launch, settings, folder, None)
+    }
+
+    fn start(
+        launch: Launch,
+        settings: Settings,
+        folder: tempfile::TempDir,
+        render_thread: Option<RenderThread>,
+    ) -> Self {
         let mut start = Some((launch, settings));
         let show = move |ui: &mut egui::Ui, session: &mut Option<Session>| match start.take() {
             Some((launch, settings)) => *session = Some(Session::new(ui.ctx(), launch, settings, Dialogs::PathField)),
             None => session.as_mut().unwrap().show(ui, None),
         };
         let harness = Harness::builder()
-            .with_size([1920.0, 1600.0])
+            .with_size(if render_thread.is_some() { [1280.0, 900.0] } else { [1920.0, 1600.0] })
             .with_step_dt(1.0 / 60.0)
             .with_max_steps(1)
             .allow_missing_glyphs()
             .build_ui_state(show, None);
         let (counter, request) = Default::default();
-        let mut app = Self { harness, counter, request, frames: 0, copied: String::new(), folder };
+        let mut app = Self { harness, counter, render_thread, request, frames: 0, copied: String::new(), folder };
         app.settle();
         app
     }
@@ -115,8 +127,14 @@ impl App {
             if is_new_scene {
                 self.counter = FrameCounter::default();
             }
-            session.receive(self.counter.run(request.input), None);
-            (self.request, self.frames) = (request.picture, self.frames + 1);
+            (self.request, self.frames) = (request.picture.clone(), self.frames + 1);
+            match &self.render_thread {
+                Some(thread) => {
+                    thread.send(request);
+                    session.receive_rendered(thread.receive().unwrap());
+                }
+                None => session.receive(self.counter.run(request.input), None),
+            }
         }
     }
 
