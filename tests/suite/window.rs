@@ -19,17 +19,17 @@ const HEIGHT: usize = 720;
 // Where things are in a new window of that size.
 const FILE_MENU: [usize; 2] = [130, 17];
 const FILE_OPEN: [usize; 2] = [160, 50];
-const FOUR_VIEWS: [usize; 2] = [791, 17];
+
 const VIEW_CENTRES: [[usize; 2]; 4] = [[395, 138], [776, 138], [395, 344], [776, 344]];
 const TABS: [[usize; 2]; 3] = [[103, 465], [165, 465], [34, 465]];
 const TAB_ROWS: Range<usize> = 484..694;
 
-/// Ends its process, and whatever that has started, however the test ends.
+/// Ends its process however the test ends. A dialog goes with its display.
 struct Process(Child);
 
 impl Process {
     fn start(command: &mut Command) -> Self {
-        let started = std::os::unix::process::CommandExt::process_group(command, 0).spawn();
+        let started = command.spawn();
         Self(started.unwrap_or_else(|error| panic!("{command:?}: {error}; scripts/test installs what the tests need")))
     }
 }
@@ -37,8 +37,8 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         if let Ok(None) = self.0.try_wait() {
-            // SAFETY: `kill` touches no memory, and the group's leader has not been reaped, so the id is still ours.
-            unsafe { libc::kill(-(self.0.id() as i32), libc::SIGTERM) };
+            // SAFETY: `kill` touches no memory, and the child has not been reaped, so the id is still ours.
+            unsafe { libc::kill(self.0.id() as i32, libc::SIGTERM) };
             self.0.wait().ok();
         }
     }
@@ -160,8 +160,8 @@ fn file_open_loads_a_scene_whose_tabs_are_live_and_a_click_selects() {
     wait_for("the scene", || desktop.find("wall.glb - Drawscope"));
 
     let is_red = |[r, g, b]: [u8; 3]| r / 2 > g && r / 2 > b;
-    assert!(!is_red(desktop.pixel(VIEW_CENTRES[0])));
-    desktop.click(FOUR_VIEWS);
+    assert!(!is_red(desktop.pixel(VIEW_CENTRES[0])), "one view has its cube in the middle");
+    desktop.xdotool(&["windowfocus", "--sync", &window, "key", "4"]);
     wait_for("the cube in four views", || {
         VIEW_CENTRES.iter().all(|centre| is_red(desktop.pixel(*centre))).then_some(())
     });

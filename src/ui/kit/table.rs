@@ -36,6 +36,8 @@ pub struct Table<S: Source> {
     totals: Latest<(Arrangement<S::Field>, u64), Vec<Total<S::Field>>>,
     baseline: Latest<(u64, u64, String), Baseline<S::Field>>,
     revealed: Option<u32>,
+    /// A row that the user has just clicked must not move from under the pointer.
+    was_clicked: bool,
 }
 
 /// How a table's rows relate to the selection.
@@ -52,7 +54,17 @@ impl Marks<'_> {
 impl<S: Source> Table<S> {
     pub fn new(name: &'static str) -> Self {
         let (rows, totals, baseline) = Default::default();
-        Self { name, filter: String::new(), sort: None, refreshes: 0, rows, totals, baseline, revealed: None }
+        Self {
+            name,
+            filter: String::new(),
+            sort: None,
+            refreshes: 0,
+            rows,
+            totals,
+            baseline,
+            revealed: None,
+            was_clicked: false,
+        }
     }
 
     pub fn sort_by(&mut self, field: S::Field, is_descending: bool) {
@@ -124,10 +136,12 @@ impl<S: Source> Table<S> {
         let (is_arranged, is_summed) = self.update(ui.ctx(), source, pinned);
         let rows = self.rows.value().cloned().unwrap_or_default();
         let mut columns = source.columns();
-        fit(&mut columns, ui.available_width(), pinned.is_some());
-        let scroll_to = (is_arranged && std::mem::replace(&mut self.revealed, marks.reveal) != marks.reveal)
-            .then(|| rows.iter().position(|row| Some(*row) == marks.reveal))
-            .flatten();
+        let room = ui.available_rect_before_wrap();
+        fit(&mut columns, room.width(), pinned.is_some());
+        let scroll_to =
+            (is_arranged && std::mem::replace(&mut self.revealed, marks.reveal) != marks.reveal && !self.was_clicked)
+                .then(|| rows.iter().position(|row| Some(*row) == marks.reveal))
+                .flatten();
 
         let (mut clicked, mut sorted) = (None, None);
         let totals = self.totals.value().map_or(&[][..], Vec::as_slice);
@@ -151,7 +165,7 @@ impl<S: Source> Table<S> {
                 table = table.column(egui_extras::Column::initial(column.width).at_least(30.0).clip(true));
             }
             if let Some(row) = scroll_to {
-                table = table.scroll_to_row(row, None);
+                table = table.scroll_to_row(row, Some(Align::Center));
             }
             let table = table.header(2.0 * HEADER_LINE + 4.0, |mut header| {
                 for (index, column) in columns.iter().enumerate() {
@@ -210,12 +224,20 @@ impl<S: Source> Table<S> {
                 });
             });
         });
+        if is_arranged && rows.is_empty() {
+            let text = if self.filter.is_empty() {
+                format!("There are no {} to list.", self.name)
+            } else {
+                "Nothing matches the filter.".into()
+            };
+            ui.put(room.with_min_y(room.top() + 2.0 * HEADER_LINE), egui::Label::new(RichText::new(text).weak()));
+        }
         if let Some(Column { field, kind, .. }) = sorted {
             let again = self.sort.filter(|sort| sort.field == field);
             self.sort_by(field, again.map_or(matches!(kind, Kind::Amount(_)), |sort| !sort.is_descending));
             ui.ctx().request_repaint();
         }
-        self.revealed = clicked.or(self.revealed);
+        self.was_clicked = clicked.is_some();
         clicked
     }
 }

@@ -17,7 +17,11 @@ pub fn rows(ui: &mut Ui, name: &str, count: usize, scroll_to: Option<usize>, mut
     area.show_rows(ui, ROW_HEIGHT, count, |ui, range| {
         if let Some(target) = scroll_to {
             let top = ui.max_rect().top() + (target as f32 - range.start as f32) * ROW_HEIGHT;
-            ui.scroll_to_rect(Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT), None);
+            // With a row to spare on each side, as the ends of the list fade.
+            ui.scroll_to_rect(
+                Rect::from_x_y_ranges(ui.max_rect().x_range(), top - ROW_HEIGHT..=top + 2.0 * ROW_HEIGHT),
+                None,
+            );
         }
         range.for_each(|index| drop(ui.push_id(index, |ui| row(ui, index))));
     });

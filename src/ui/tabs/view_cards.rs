@@ -72,8 +72,9 @@ pub fn show(ui: &mut Ui, now: &Rows, pinned: Option<&Rows>) {
     let height = ((ui.available_height() - 20.0) / (metrics.len() + 3) as f32 - 1.0).clamp(15.0, 26.0).floor();
     let costs = Vec::from_iter((0..frame.views.len()).map(|view| ViewCost::of(frame, view).cpu()));
     // By draws, as in the diagnosis: times this short would hand the badge about from frame to frame.
-    let dearest =
-        (0..costs.len()).rev().max_by_key(|view| frame.views[*view].total().draws).filter(|_| costs.len() > 1);
+    let draws = |view: &usize| frame.views[*view].total().draws;
+    let is_dearer_than_some = |view: &usize| (0..costs.len()).any(|other| draws(&other) < draws(view));
+    let dearest = (0..costs.len()).rev().max_by_key(draws).filter(is_dearer_than_some);
 
     let card = |ui: &mut Ui, view: usize| {
         ui.set_width(LABEL_WIDTH + (cell_width + 4.0) * passes.len() as f32);

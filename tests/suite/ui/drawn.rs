@@ -54,7 +54,7 @@ fn passes_show_their_state_bindings_and_source_and_shaders_reload() {
     app.click("The depth pass").assert_shows(&["This pass draws nothing"]);
     app.click("The tone mapping pass").wait(|app| app.shows("Rgba8Unorm"));
 
-    std::fs::write(app.path("pass/tonemap.wgsl"), "fn broken(").unwrap();
+    std::fs::write(app.path("pass/tonemap.wgsl"), "fn broken( {}\n").unwrap();
     app.wait(|app| app.shows("The old shaders stay. pass/tonemap.wgsl:1"));
     std::fs::write(
         app.path("pass/tonemap.wgsl"),
@@ -63,10 +63,13 @@ fn passes_show_their_state_bindings_and_source_and_shaders_reload() {
     .unwrap();
     app.wait(|app| !app.shows("The old shaders stay"));
     app.settle();
-    app.wait(|app| {
-        app.input("Copy the source").click();
+    // The description follows on another thread.
+    let is_edited = |_| {
+        app.copied.clear();
+        app.click("Copy the source").wait(|app| !app.copied.is_empty());
         app.copied.contains("const EDITED = 1;")
-    });
+    };
+    assert!((0..500).any(is_edited));
     app.click("Log").assert_shows(&["shaders reloaded"]);
 }
 

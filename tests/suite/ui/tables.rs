@@ -78,13 +78,16 @@ fn a_bucket_gives_its_members_and_selects_them() {
 fn views_stand_side_by_side_with_the_shared_cost_apart() {
     let mut app = App::open(&yard());
     app.click("2 views").click("Views");
-    app.assert_shows(&["SHARED BY ALL VIEWS", "costs most", "6 visible", "0 culled"]);
+    app.assert_shows(&["SHARED BY ALL VIEWS", "6 visible", "0 culled"]);
+    assert!(!app.shows("costs most"));
     // In base and translucent, for each of the two views.
     assert!(app.row("Reused").ends_with(&["Reused", "4", "0"].map(String::from)));
     assert_eq!(app.harness.query_all_by_label("Reused").count(), 2);
     app.click("Table");
     assert_eq!(app.row("base")[..6], ["base", "4", "1", "3", "8", "60"]);
     assert_eq!(app.row("translucent")[..6], ["translucent", "0", "1", "1", "4", "12"]);
+    app.click("Cards").click("Walker").click("Frame Selection");
+    assert_eq!(app.row("2  Orbit 2")[..3], ["2  Orbit 2", "costs most", "4 draws"]);
 }
 
 #[test]
