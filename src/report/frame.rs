@@ -132,7 +132,7 @@ impl Tables {
     pub fn material_name(&self, material: MaterialId) -> Cow<'_, str> {
         match &*self.materials[material].source {
             source if source.is_default => "no material".into(),
-            source if source.name.is_empty() => format!("material {material}").into(),
+
             source => source.name.as_str().into(),
         }
     }

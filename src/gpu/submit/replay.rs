@@ -69,6 +69,8 @@ pub struct Bindings<'a> {
 
 /// Fewer draws than this cost less one by one than as a multi-draw, which wgpu checks on the GPU.
 const MULTI_DRAW_FROM: usize = 8;
+/// Those checks are a compute pass before each render pass, which a shorter list would not repay.
+const MULTI_DRAW_LIST_FROM: usize = 100;
 const ARGUMENT_BYTES: u64 = size_of::<DrawIndexedIndirectArgs>() as u64;
 
 impl Bindings<'_> {
@@ -135,7 +137,8 @@ impl Bindings<'_> {
         pipelines: &[&wgpu::RenderPipeline],
     ) -> u32 {
         let offset = |draw: u32| u64::from(self.culled_from.unwrap_or(list.first_argument) + draw) * ARGUMENT_BYTES;
-        if self.multi_draw && pipelines.len() == 1 && (draws.len() >= MULTI_DRAW_FROM || self.culled_from.is_some()) {
+        let is_long = draws.len() >= MULTI_DRAW_FROM && list.arguments.len() >= MULTI_DRAW_LIST_FROM;
+        if self.multi_draw && pipelines.len() == 1 && (is_long || self.culled_from.is_some()) {
             pass.multi_draw_indexed_indirect(self.arguments, offset(draws.start), draws.len() as u32);
             return 1;
         }

@@ -6,6 +6,7 @@ use super::{Slot, Texture};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Material {
+    /// Such as `material 3`, where the file gives none.
     pub name: String,
     pub model: ShadingModel,
     pub alpha_mode: AlphaMode,

@@ -44,7 +44,7 @@ impl MaterialDraft {
         let name = json["name"].as_str();
         let reader = Reader { part: Part::named("material", index, name), document, job };
         let mut material = Material {
-            name: name.unwrap_or_default().into(),
+            name: name.filter(|name| !name.is_empty()).map_or_else(|| format!("material {index}"), Into::into),
             model: match (at(&json, paths::UNLIT), at(&json, paths::SPECULAR_GLOSSINESS)) {
                 (Some(_), _) => ShadingModel::Unlit,
                 (None, Some(_)) => ShadingModel::SpecularGlossiness,
