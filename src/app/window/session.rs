@@ -271,7 +271,8 @@ impl Session {
         picture.pixels.into_iter().for_each(|pixels| self.save_screenshot(pixels));
         let notes = Vec::from_iter(picture.notes.into_iter().filter(|note| !self.warnings.contains(note)));
         self.warnings.extend(notes);
-        // A frame in a new style has compiled shaders, so its times are not the usual ones.
+        // A frame in a new style, or with more views, has compiled shaders or made targets: its times are unusual.
+        self.is_stale |= frame.views.len() > self.now.frame.views.len();
         self.is_stale |= self.describer.replace(picture.describer.clone()) != Some(picture.describer);
         self.receive(frame, picture.picked);
     }

@@ -25,6 +25,9 @@ struct Arrangement<F> {
     sort: Option<Sort<F>>,
 }
 
+/// With a number that rises when the work must be done again.
+type Stamped<F> = (Arrangement<F>, u64);
+
 pub struct Table<S: Source> {
     /// What a row is, in the plural.
     name: &'static str,
@@ -32,8 +35,8 @@ pub struct Table<S: Source> {
     sort: Option<Sort<S::Field>>,
     /// Rises when the user asks for the same order again.
     refreshes: u64,
-    rows: Latest<(Arrangement<S::Field>, u64), Arc<Vec<u32>>>,
-    totals: Latest<(Arrangement<S::Field>, u64), Vec<Total<S::Field>>>,
+    rows: Latest<Stamped<S::Field>, Arc<Vec<u32>>>,
+    totals: Latest<Stamped<S::Field>, Vec<Total<S::Field>>>,
     baseline: Latest<(u64, u64, String), Baseline<S::Field>>,
     revealed: Option<u32>,
     /// A row that the user has just clicked must not move from under the pointer.
