@@ -36,7 +36,9 @@ impl Viewport {
         for (index, (setup, viewport)) in model.views.iter().zip(size.split(model.views.len())).enumerate() {
             let corner = whole.min + vec2(viewport.x as f32, viewport.y as f32) * per_pixel;
             let rect = Rect::from_min_size(corner, vec2(viewport.width as f32, viewport.height as f32) * per_pixel);
-            let response = ui.interact(rect, ui.scope_id().with(("view", index)), Sense::click_and_drag());
+            // The edges of the panels around must stay in reach.
+            let reach = rect.intersect(whole.shrink(ui.style().interaction.resize_grab_radius_side));
+            let response = ui.interact(reach, ui.scope_id().with(("view", index)), Sense::click_and_drag());
             response
                 .widget_info(|| WidgetInfo::labeled(Role::Canvas, true, format!("View {} of the scene", index + 1)));
             if response.is_pointer_button_down_on() || response.clicked() {
