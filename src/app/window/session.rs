@@ -271,9 +271,9 @@ impl Session {
         picture.pixels.into_iter().for_each(|pixels| self.save_screenshot(pixels));
         let notes = Vec::from_iter(picture.notes.into_iter().filter(|note| !self.warnings.contains(note)));
         self.warnings.extend(notes);
-        // A frame in a new style, or with more views, has compiled shaders or made targets: its times are unusual.
-        self.is_stale |= frame.views.len() > self.now.frame.views.len();
-        self.is_stale |= self.describer.replace(picture.describer.clone()) != Some(picture.describer);
+        // Such a frame has compiled shaders or made targets, and its times should not be the ones left on screen.
+        self.is_stale |= frame.stages.submit > 4 * self.now.frame.stages.submit;
+        self.describer = Some(picture.describer);
         self.receive(frame, picture.picked);
     }
 

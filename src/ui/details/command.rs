@@ -20,8 +20,15 @@ use crate::{
 
 const VIEWS_IN_A_ROW: usize = 4;
 
-/// By view, each with its sort key.
-type Commands = Vec<Option<(DrawCommand, u64)>>;
+/// By view.
+type Commands = Vec<Option<Built>>;
+
+#[derive(Clone, Copy)]
+struct Built {
+    command: DrawCommand,
+    key: u64,
+    lod: u8,
+}
 
 #[derive(Default)]
 pub struct CommandDetails(Latest<(BatchId, Pass, u64), Commands>);
@@ -31,13 +38,20 @@ fn commands(frame: &Frame, id: BatchId, pass: Pass) -> Commands {
     let (batches, batch) = (&frame.tables.batches, &frame.tables.batches[id]);
     let siblings = &frame.tables.objects[batch.object].batches;
     let cached = batch.bucket(pass).map(|bucket| frame.tables.buckets[bucket].command);
-    let cached = cached.map(|command| (command, sort_key::opaque(&command, frame.tables.switches.depth_prepass)));
+    let cached = cached.map(|command| Built {
+        command,
+        key: sort_key::opaque(&command, frame.tables.switches.depth_prepass),
+        lod: batch.mesh.lod,
+    });
     let of_view = |view: &crate::visibility::ViewLists| {
         let rebuilt = view.lists_of(pass).flat_map(|list| &list.rebuilt);
         let alike = rebuilt.filter(|other| {
             siblings.contains(&other.batch.0) && batches[other.batch].mesh.primitive == batch.mesh.primitive
         });
-        alike.min_by_key(|other| other.batch != id).map(|other| (other.command, other.sort_key)).or(cached)
+        alike
+            .min_by_key(|other| other.batch != id)
+            .map(|other| Built { command: other.command, key: other.sort_key, lod: batches[other.batch].mesh.lod })
+            .or(cached)
     };
     frame.views.iter().map(of_view).collect()
 }
@@ -72,12 +86,21 @@ impl CommandDetails {
             return;
         };
         let built = || commands.iter().enumerate().filter_map(|(view, command)| Some((view, command.as_ref()?)));
-        let Some((view, (command, key))) = built().min_by_key(|(view, _)| *view != active_view) else {
+        let Some((view, Built { command, key, lod })) = built().min_by_key(|(view, _)| *view != active_view) else {
             ui.weak("No view draws it in this pass, so no command was built.");
             return;
         };
-        let by_view = Vec::from_iter(commands.iter().map(|command| command.map(|(command, _)| bound_values(&command))));
+        let by_view = Vec::from_iter(commands.iter().map(|command| command.map(|built| bound_values(&built.command))));
         let mut any_differs = false;
+        if built().any(|(_, other)| other.lod != *lod) {
+            let lods = Vec::from_iter(built().map(|(view, other)| format!("{} in view {}", other.lod, view + 1)));
+            fact(
+                ui,
+                "LOD",
+                Term::plain("Each LOD has its own data and range, so these differ as well."),
+                lods.join(", "),
+            );
+        }
         for (name, value) in bound_values(command) {
             let value_in = |values: &Option<Vec<(&str, String)>>| {
                 values.as_ref()?.iter().find(|(other, _)| *other == name).map(|(_, value)| value.clone())

@@ -121,7 +121,14 @@ pub fn legend(ui: &mut Ui, whole: Rect, model: &Model) {
     let of_mode = Vec::from_iter(palette::legend(mode).into_iter().map(|(name, color)| (name, theme::color(color))));
     let is_frozen = model.frozen.iter().take(model.views.len()).any(Option::is_some);
     let of_culling = culling::LEGEND.into_iter().filter(|_| is_frozen).map(|(name, color)| (name.into(), color));
-    let mut corner = over(ui, whole, "legend", Layout::top_down(Align::Max));
+    // In a narrow view it goes under the view's name.
+    let is_narrow = whole.width() / (model.views.len() as f32).sqrt().ceil() < 440.0;
+    let mut corner = over(
+        ui,
+        whole.with_min_y(whole.top() + if is_narrow { 24.0 } else { 0.0 }),
+        "legend",
+        Layout::top_down(Align::Max),
+    );
     for (entries, help) in
         [(of_mode, toolbar::help(mode)), (of_culling.collect(), "What the frozen view's culling did".into())]
     {
