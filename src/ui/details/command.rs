@@ -143,7 +143,7 @@ impl CommandDetails {
 
 fn side_by_side(ui: &mut Ui, name: &str, values: &[Option<String>]) {
     widgets::callout(ui, colors(ui).warning).show(ui, |ui| {
-        ui.label(widgets::strong(ui, format!("{} differs", text::sentence(name))));
+        ui.label(widgets::strong(ui, format!("Differs: {name}")));
         for (row, values_in_row) in values.chunks(VIEWS_IN_A_ROW).enumerate() {
             ui.columns(values.len().min(VIEWS_IN_A_ROW), |columns| {
                 for (column, (ui, value)) in columns.iter_mut().zip(values_in_row).enumerate() {

@@ -57,5 +57,5 @@ fn bound_values_prove_which_landscape_can_be_cached() {
     app.fill("Filter meshes", "(1, 1)").click_row("landscape");
     app.assert_shows(&["Every view uses this one command"]);
     app.click("Switches").click("mobile").press(Modifiers::NONE, Key::Escape);
-    app.assert_shows(&["Camera, from the section differs", "What it binds differs by view"]);
+    app.assert_shows(&["Differs: camera, from the section", "What it binds differs by view"]);
 }

@@ -165,3 +165,17 @@ fn the_layout_is_remembered_and_damaged_settings_are_set_aside() {
     assert!(settings == Settings::default() && complaint.is_some() && !path.exists());
     assert_eq!(std::fs::read(app.path("settings.damaged.toml")).unwrap(), b"layout = \xff");
 }
+
+#[test]
+fn a_cancelled_load_changes_nothing() {
+    use drawscope::ui::{Intent, Purpose};
+
+    let mut app = App::open(&yard());
+    let [shed, gate] = ["Shed", "Gate"].map(|name| one_cube(name).write(app.path(&format!("{name}.glb"))));
+    // Not by label: so small a file is loaded before its Cancel button could be clicked.
+    let intents =
+        [Intent::UsePath(Purpose::Open, shed), Intent::CancelLoading, Intent::UsePath(Purpose::AddLevel, gate)];
+    intents.into_iter().for_each(|intent| app.harness.state_mut().as_mut().unwrap().carry_out(intent));
+    app.settle();
+    assert!(app.shows("7 objects") && !app.shows("Shed") && app.session().inspector.notice.is_none());
+}
