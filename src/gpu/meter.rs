@@ -9,6 +9,7 @@ use std::{
     time::Duration,
 };
 
+use strum::VariantArray;
 use wgpu::BufferUsages;
 
 use super::{
@@ -27,7 +28,17 @@ const TIMESTAMP_BYTES: u64 = 2 * 8 * MAX_SPANS as u64;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Account {
     View(usize, Pass),
-    Shared(&'static str),
+    Shared(SharedPass),
+}
+
+/// The passes that serve all views at once.
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum SharedPass {
+    Occlusion,
+    Sky,
+    #[strum(serialize = "tone mapping")]
+    ToneMapping,
 }
 
 #[derive(Debug)]
@@ -135,6 +146,9 @@ impl Reading {
         let timed_views = if self.accounts.is_empty() { 0 } else { self.culled.len() };
         let mut figures =
             GpuFigures { frame: self.frame, views: vec![PerPass::default(); timed_views], ..GpuFigures::default() };
+        figures
+            .shared
+            .extend(SharedPass::VARIANTS.iter().filter(|_| timed_views > 0).map(|pass| (pass.into(), Duration::ZERO)));
         for (culled, counters) in self.culled.iter().zip(bytes[TIMESTAMP_BYTES as usize..].chunks(8)) {
             let [instances, saving]: [u32; 2] = bytemuck::pod_read_unaligned(counters);
             figures.occluded.push(culled.then_some(instances));
@@ -144,10 +158,9 @@ impl Reading {
             let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(span);
             let time =
                 Duration::from_nanos((end.saturating_sub(start) as f64 * f64::from(nanoseconds_per_tick)) as u64);
-            match (*account, figures.shared.iter_mut().find(|(name, _)| Account::Shared(name) == *account)) {
-                (Account::View(view, pass), _) => figures.views[view][pass] += time,
-                (_, Some((_, sum))) => *sum += time,
-                (Account::Shared(name), None) => figures.shared.push((name, time)),
+            match *account {
+                Account::View(view, pass) => figures.views[view][pass] += time,
+                Account::Shared(pass) => figures.shared[pass as usize].1 += time,
             }
         }
         figures

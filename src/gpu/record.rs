@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4};
 
 use super::{
     Device, PictureRequest,
-    meter::{Account, Meter},
+    meter::{Account, Meter, SharedPass},
     occlusion::{Occlusion, Phase},
     pipelines::PipelineKey,
     schedule::{Step, Work},
@@ -124,9 +124,9 @@ impl Recorder<'_> {
     pub fn account(&self, work: &Work) -> Option<Account> {
         match *work {
             Work::Draws { view, list, .. } => Some(Account::View(view, self.views[view].lists[list].pass)),
-            Work::Sky => Some(Account::Shared("sky")),
-            Work::Occlusion(_) => Some(Account::Shared("occlusion")),
-            Work::Tonemap => Some(Account::Shared("tone mapping")),
+            Work::Sky => Some(Account::Shared(SharedPass::Sky)),
+            Work::Occlusion(_) => Some(Account::Shared(SharedPass::Occlusion)),
+            Work::Tonemap => Some(Account::Shared(SharedPass::ToneMapping)),
             Work::Backdrop | Work::Outline => None,
         }
     }

@@ -53,7 +53,7 @@ pub struct GpuFigures {
     pub frame: u64,
     /// By view; empty where the adapter has no timestamps.
     pub views: Vec<PerPass<Duration>>,
-    /// The rest, such as the sky and tone mapping, by name.
+    /// Likewise the passes that serve all views, by name. They are the same in every frame; one that did not run took no time.
     pub shared: Vec<(&'static str, Duration)>,
     /// By view, the instances that occlusion culling removed from `base`; `None` where it stood aside.
     pub occluded: Vec<Option<u32>>,

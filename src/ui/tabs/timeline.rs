@@ -143,7 +143,8 @@ impl Chart {
             widgets::from_right(ui, |ui| ui.label(sum.map_or("no timestamps".into(), self.unit)));
         });
         let names = (self.names)(&history.samples[picked]);
-        let legend_height = 15.0 * history.samples[picked].views.len().div_ceil(2).max(3) as f32;
+        // Four rows of two hold eight views, or every pass.
+        let legend_height = 15.0 * 4.0;
         let size = vec2(ui.available_width(), (ui.available_height() - legend_height - 4.0).max(24.0));
         let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Figure, true, format!("Plot of {}", self.title)));

@@ -103,20 +103,17 @@ pub fn show(ui: &mut Ui, now: &Rows, pinned: Option<&Rows>) {
                 pinned.into_iter().for_each(|pinned| cell.show_change(ui, &pinned.cell(row_of(view, None), field)));
                 ui.add_space(4.0);
             }
-            widgets::from_right(ui, |ui| {
-                ui.weak(format!("CPU {}", text::time(costs[view]))).explained(terms::CPU);
-                if let Some(Some(occluded)) = frame.gpu.occluded.get(view) {
-                    let help = Term::plain(
-                        "Instances that the GPU skipped in base. That lowers triangles drawn, not draws or rebuilds.",
-                    );
-                    widgets::from_left(ui, |ui| {
-                        widgets::line(ui, format!("{} occluded", text::count(*occluded))).explained(help)
-                    });
-                }
-            });
+            if let Some(Some(occluded)) = frame.gpu.occluded.get(view) {
+                let help = Term::plain(
+                    "Instances that the GPU skipped in base. That lowers triangles drawn, not draws or rebuilds.",
+                );
+                widgets::line(ui, format!("{} occluded", text::count(*occluded))).explained(help);
+            }
         });
         ui.horizontal(|ui| {
-            widgets::sized(ui, LABEL_WIDTH, |_| {});
+            widgets::sized(ui, LABEL_WIDTH, |ui| {
+                ui.label(format!("CPU {}", text::time(costs[view]))).explained(terms::CPU)
+            });
             for pass in &passes {
                 let name = if *pass == Pass::Translucent && cell_width < 62.0 { "transl." } else { pass.into() };
                 widgets::sized(ui, cell_width, |ui| {
