@@ -100,7 +100,9 @@ impl Device {
                 cause => GpuError::Failed(cause.to_string()),
             });
         }));
-        device.set_device_lost_callback(move |_, message| *lock(&on_loss) = Some(GpuError::Lost(message)));
+        device.set_device_lost_callback(move |_, message| {
+            *lock(&on_loss) = Some(GpuError::Lost(if message.is_empty() { "it was destroyed".into() } else { message }))
+        });
         Ok(Arc::new(Self { adapter, device, queue, info, limits, features, error, submitting: Mutex::default() }))
     }
 

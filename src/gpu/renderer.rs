@@ -86,7 +86,11 @@ impl Renderer {
         workers: &Workers,
     ) -> Result<Picture, GpuError> {
         let mut time = Duration::ZERO;
-        let (mut picture, submission) = timed(&mut time, || self.submit(scene, frame, request, workers))?;
+        let submitted = timed(&mut time, || self.submit(scene, frame, request, workers));
+        // A loss, which is told only to one who waits, would explain any other error.
+        let (mut picture, submission) = submitted.map_err(|error| {
+            self.gpu.wait(None).err().filter(|cause| matches!(cause, GpuError::Lost(_))).unwrap_or(error)
+        })?;
         frame.stages.submit = time;
         let previous = self.in_flight.replace(submission.clone());
         if let Some(awaited) = if request.settle { Some(submission) } else { previous } {

@@ -2,6 +2,7 @@
 
 mod actions;
 mod advisor;
+mod canvas;
 mod files;
 mod loading;
 mod screen;

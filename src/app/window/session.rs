@@ -17,7 +17,7 @@ use super::{
 use crate::{
     app::{FrameRequest, Rendered, Stage, examples::EXAMPLES},
     config::Placing,
-    gpu::{Describer, DrawRef, PictureRequest, Shaders},
+    gpu::{Describer, DrawRef, GpuError, PictureRequest, Shaders},
     report::{Frame, FrameInput},
     ui::{History, Inspector, Model, Notice, Purpose, Readout, Selection},
     world::{LevelId, ObjectId, Sky},
@@ -256,6 +256,12 @@ impl Session {
         };
         let input = FrameInput { probe: self.selection.primary, ..self.stage.input_at(self.seconds) };
         Some((FrameRequest { input, picture }, is_new_scene))
+    }
+
+    /// Takes the news that the device was replaced. Without `redraws`, the views wait for the user's next change.
+    pub fn lose_device(&mut self, cause: &GpuError, redraws: bool) {
+        self.lose_frame(format!("Drawing has started again, with all edits kept, because {cause}"));
+        self.is_stale = redraws;
     }
 
     /// Takes the news that the last request failed, and its scene with it. The user's next change tries again.

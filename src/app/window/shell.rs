@@ -1,6 +1,9 @@
 //! The winit loop: it shows the session, and carries its requests to the render thread and the frames back.
 
-use std::{path::PathBuf, time::Instant};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use winit::{
     application::ApplicationHandler,
@@ -11,6 +14,11 @@ use winit::{
 
 use super::{Dialogs, Launch, Session, Settings, screen::Screen};
 use crate::{app::RenderThread, gpu::GpuError};
+
+/// A device that is lost again sooner than this was probably lost to the scene itself, which is then not drawn unasked.
+const LOSS_AGAIN: Duration = Duration::from_secs(30);
+/// After this many such losses in a row the window gives up.
+const MOST_LOSSES: u32 = 5;
 
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
@@ -56,6 +64,7 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
         render_thread: None,
         repaint_at: None,
         is_occluded: false,
+        last_loss: None,
         saved: settings,
         settings_path,
         result: Ok(()),
@@ -72,6 +81,8 @@ struct Shell {
     screen: Option<Screen>,
     repaint_at: Option<Instant>,
     is_occluded: bool,
+    /// When the device was last lost, and how many losses in a row that made.
+    last_loss: Option<(Instant, u32)>,
     saved: Settings,
     settings_path: Option<PathBuf>,
     result: Result<(), WindowError>,
@@ -85,7 +96,7 @@ impl Shell {
         };
         match render_thread.as_ref().and_then(RenderThread::try_receive) {
             Some(Ok(rendered)) => {
-                screen.show_picture(&rendered.picture.texture);
+                screen.canvas.show_picture(&rendered.picture.texture);
                 session.receive_rendered(rendered);
             }
             Some(Err(lost @ GpuError::Lost(_))) => return Err(lost.into()),
@@ -100,7 +111,7 @@ impl Shell {
             if let Some(old) = render_thread.take_if(|_| is_new_scene) {
                 std::thread::spawn(move || drop(old));
             }
-            let (gpu, ctx) = (screen.gpu.clone(), ctx.clone());
+            let (gpu, ctx) = (screen.canvas.gpu.clone(), ctx.clone());
             render_thread
                 .get_or_insert_with(|| RenderThread::spawn(|| Ok(gpu), true, move || ctx.request_repaint()))
                 .send(request);
@@ -108,6 +119,19 @@ impl Shell {
         if !ctx.input(|input| input.pointer.any_down()) && session.settings() != self.saved {
             self.save_settings();
         }
+        Ok(())
+    }
+
+    /// The world is on this thread, so the scene can be built again from it.
+    fn replace_device(&mut self, lost: GpuError) -> Result<(), WindowError> {
+        let losses = 1 + self.last_loss.filter(|(when, _)| when.elapsed() < LOSS_AGAIN).map_or(0, |(_, losses)| losses);
+        if losses > MOST_LOSSES {
+            return Err(lost.into());
+        }
+        self.render_thread = None;
+        self.screen = self.screen.take().map(Screen::with_new_device).transpose()?;
+        self.session.lose_device(&lost, losses == 1);
+        self.last_loss = Some((Instant::now(), losses));
         Ok(())
     }
 
@@ -129,7 +153,7 @@ impl ApplicationHandler<Instant> for Shell {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.screen.is_none() {
             let opened = Screen::open(event_loop, &self.ctx, self.size).map(|screen| {
-                self.session.adapter.clone_from(&screen.gpu.info.name);
+                self.session.adapter.clone_from(&screen.canvas.gpu.info.name);
                 self.screen = Some(screen);
             });
             self.end_on_error(event_loop, opened);
@@ -141,7 +165,10 @@ impl ApplicationHandler<Instant> for Shell {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
-                let drawn = self.redraw(event_loop);
+                let drawn = match self.redraw(event_loop) {
+                    Err(WindowError::Gpu(lost @ GpuError::Lost(_))) => self.replace_device(lost),
+                    drawn => drawn,
+                };
                 return self.end_on_error(event_loop, drawn);
             }
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,

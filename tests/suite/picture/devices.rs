@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use drawscope::{
+    app::RenderThread,
     config::Mode,
-    gpu::{Abilities, Device},
+    gpu::{Abilities, Device, GpuError},
     import::Transform,
     world::{Edit, ObjectState},
 };
@@ -16,6 +17,26 @@ use crate::gltf::Gltf;
 
 fn device_with(limits: wgpu::Limits) -> Arc<Device> {
     Device::open(&Device::instance(), None, Abilities::Only(limits.into())).unwrap()
+}
+
+#[test]
+fn a_lost_device_is_reported_and_a_new_one_draws_the_same_edited_world() {
+    let device = Device::headless().unwrap();
+    let mut studio = Studio::on(&device, Gltf::cubes(9).import());
+    let unedited = studio.shot();
+    let adjustment = Transform { translation: DVec3::Y, ..Transform::default() };
+    studio.stage.world.edit(Edit::Object(studio.object(4), ObjectState { adjustment, ..ObjectState::default() }));
+    let edited = studio.shot();
+    assert!(edited.differences(&unedited) > 0);
+
+    device.device.destroy();
+    studio.thread.send(studio.stage.request_at(0.0));
+    let error = studio.thread.receive().unwrap_err();
+    assert!(matches!(error, GpuError::Lost(_)), "{error}");
+
+    studio.thread = RenderThread::spawn(|| Ok(DEVICE.clone()), false, || {});
+    studio.stage.world.start_over();
+    assert_eq!(studio.shot().differences(&edited), 0);
 }
 
 /// Cubes, and above them instances of one.
