@@ -139,6 +139,11 @@ impl Attributes {
         Self::all().iter().zip(&streams[1..]).filter(|(_, bytes)| !bytes.is_empty()).map(|(flag, _)| flag).collect()
     }
 
+    /// Whether the `slot`th of [`Self::streams`] is among these. The positions always are.
+    pub fn has_stream(self, slot: usize) -> bool {
+        slot == 0 || self.bits() >> (slot - 1) & 1 == 1
+    }
+
     pub fn uv(set: u8) -> Self {
         if set == 0 { Self::UV_0 } else { Self::UV_1 }
     }

@@ -195,14 +195,15 @@ impl Compiler {
         let mut buffers = Vec::new();
         let (label, variant, groups, has_fragment) = match key {
             PipelineKey::Mesh { variant, .. } => {
-                let (pipeline, wanted) = (variant.pipeline, u32::from(variant.pipeline.attributes.bits()) << 1 | 1);
-                buffers.extend((0..=wanted.ilog2() as usize).map(|slot| {
+                let pipeline = variant.pipeline;
+                let last_slot = (0..ATTRIBUTES.len()).rfind(|slot| pipeline.attributes.has_stream(*slot)).unwrap_or(0);
+                buffers.extend((0..=last_slot).map(|slot| {
                     let layout = wgpu::VertexBufferLayout {
                         array_stride: STREAM_STRIDES[slot],
                         step_mode: wgpu::VertexStepMode::Vertex,
                         attributes: ATTRIBUTES[slot],
                     };
-                    (wanted >> slot & 1 == 1).then_some(layout)
+                    pipeline.attributes.has_stream(slot).then_some(layout)
                 }));
                 let textures = Some(pipeline.slots.iter().count())
                     .filter(|count| *count > 0)

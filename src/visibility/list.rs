@@ -101,6 +101,15 @@ impl DrawList {
         }
     }
 
+    /// What a draw's index range holds.
+    #[inline]
+    pub fn geometry(&self, draw: &Draw, buckets: &SharedColumn<BucketId, Bucket>) -> GeometryId {
+        match draw.source {
+            Source::Cached(bucket) => buckets[bucket].geometry,
+            Source::Rebuilt(index) => self.rebuilt[index as usize].geometry,
+        }
+    }
+
     /// The objects that a draw draws: one for each of its visible commands.
     #[inline]
     pub fn objects<'a>(&'a self, draw: &'a Draw) -> &'a [ObjectId] {

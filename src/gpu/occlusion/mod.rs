@@ -29,7 +29,7 @@ use crate::{
     import::Topology,
     report::{Frame, GpuFigures},
     scene::Tables,
-    visibility::{DrawList, Source},
+    visibility::DrawList,
 };
 
 /// The instances removed and the work saved, for each view, stand at the start of [`Occlusion::seen`].
@@ -191,10 +191,7 @@ impl Occlusion {
         for index in calls.calls.iter().filter(|call| can_be_culled(&call.pipeline)).flat_map(|call| call.draws.clone())
         {
             let (draw, arguments) = (&list.draws[index as usize], first_argument + index);
-            let geometry = match draw.source {
-                Source::Cached(bucket) => tables.buckets[bucket].geometry,
-                Source::Rebuilt(rebuilt) => list.rebuilt[rebuilt as usize].geometry,
-            };
+            let geometry = list.geometry(draw, &tables.buckets);
             let (bounds, early) =
                 (&tables.geometries[geometry].source.bounds, &mut self.argument_list[arguments as usize]);
             early.instance_count = 0;

@@ -100,15 +100,6 @@ fn words_where<const N: usize>(words: [(&str, bool); N]) -> impl Iterator<Item =
 }
 
 impl MeshVariant {
-    /// The variant that draws a command in its own pass.
-    pub fn of(pipeline: PipelineId, scenery: Scenery, pages: Pages) -> Self {
-        Self {
-            pipeline,
-            purpose: if pipeline.pass.gives_color() { Purpose::Color(scenery) } else { Purpose::Depth },
-            pages,
-        }
-    }
-
     /// Whether it has a fragment stage.
     pub fn reads_material(&self) -> bool {
         let PipelineId { flags, features, .. } = self.pipeline;

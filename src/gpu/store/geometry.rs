@@ -70,8 +70,9 @@ impl GeometryPages {
     }
 
     pub fn set_vertices(&self, pass: &mut wgpu::RenderPass, page: VertexPageId, attributes: Attributes) {
-        let wanted = u32::from(attributes.bits()) << 1 | 1;
-        for (buffer, slot) in self.vertices[page].iter().zip(0..).filter(|(_, slot)| wanted >> slot & 1 == 1) {
+        for (buffer, slot) in
+            self.vertices[page].iter().zip(0..).filter(|(_, slot)| attributes.has_stream(*slot as usize))
+        {
             pass.set_vertex_buffer(
                 slot,
                 buffer.as_ref().expect("the page has its geometry's streams").buffer.slice(..),

@@ -136,10 +136,11 @@ struct Side {
 impl Side {
     fn drawn(frame: &Frame, list: &DrawList, index: usize, object: ObjectId) -> Self {
         let draw = &list.draws[index];
-        let (geometry, reasons) = match draw.source {
-            Source::Cached(bucket) => (frame.tables.buckets[bucket].geometry, Reasons::empty()),
-            Source::Rebuilt(index) => (list.rebuilt[index as usize].geometry, list.rebuilt[index as usize].reasons),
+        let reasons = match draw.source {
+            Source::Cached(_) => Reasons::empty(),
+            Source::Rebuilt(index) => list.rebuilt[index as usize].reasons,
         };
+        let geometry = list.geometry(draw, &frame.tables.buckets);
         let command = *list.command(draw, &frame.tables.buckets);
         Self { batch: frame.batch_of(list, draw, object), command, geometry, reasons, draw: Some(index) }
     }
