@@ -1,6 +1,7 @@
 //! The command line: its arguments, and a file for each subcommand.
 
 mod bench;
+mod completions;
 mod diff;
 mod options;
 mod render;
@@ -15,7 +16,7 @@ use std::{
     time::Instant,
 };
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use options::Options;
 use what_if::WhatIf;
 
@@ -30,6 +31,7 @@ Examples:
   drawscope diff old.glb new.glb
   drawscope render level.glb -o paths.png --mode path
   drawscope bench level.glb --set cache=off
+  source <(drawscope completions bash)
 
 Exit status: 0 done, 1 bad input or no device, 2 bad usage, 3 over budget.";
 
@@ -53,6 +55,8 @@ enum Command {
     Bench(bench::Arguments),
     /// Says what changed in cost between two scenes; needs no GPU and no display
     Diff(diff::Arguments),
+    /// Prints a script that lets a shell complete subcommands and options
+    Completions(completions::Arguments),
 }
 
 /// Why a command ends with a status other than 0.
@@ -83,6 +87,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Diff(arguments)) => diff::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments, started),
+        Some(Command::Completions(arguments)) => completions::run(arguments, Arguments::command()),
         None => window::run(arguments.window),
     };
     let Err(Failure { status, message }) = result else { return ExitCode::SUCCESS };
