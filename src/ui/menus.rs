@@ -71,15 +71,14 @@ pub fn show(ui: &mut Ui, model: &Model, layout: &mut Layout, intents: &mut Inten
     });
 }
 
-/// Three bars in the colours of the three paths.
+/// The icon's cube, with a face in the colour of each path.
 fn logo(ui: &mut Ui) {
-    let (rect, _) = ui.allocate_exact_size(egui::vec2(15.0, 14.0), egui::Sense::hover());
-    for (row, path) in [Path::Cached, Path::PerView, Path::Dynamic].into_iter().enumerate() {
-        let bar = egui::Rect::from_min_size(
-            rect.min + egui::vec2(0.0, 5.0 * row as f32),
-            egui::vec2(15.0 - 4.5 * row as f32, 4.0),
-        );
-        ui.painter().rect_filled(bar, 1, widgets::path_color(path));
+    let centre = ui.allocate_exact_size(egui::vec2(15.0, 14.0), egui::Sense::hover()).0.center();
+    for (path, degrees) in [(Path::Cached, -90.0), (Path::PerView, 150.0), (Path::Dynamic, 30.0)] {
+        let toward = |turn: f32| egui::Vec2::angled((degrees + turn).to_radians());
+        let corners = [egui::Vec2::ZERO, toward(-60.0), toward(0.0), toward(60.0)];
+        let face = corners.map(|corner| centre + 0.7 * toward(0.0) + 7.5 * corner);
+        ui.painter().add(egui::Shape::convex_polygon(face.into(), widgets::path_color(path), egui::Stroke::NONE));
     }
     ui.label(RichText::new("Drawscope").font(theme::bold(13.0)).color(colors(ui).strong));
     ui.add_space(4.0);

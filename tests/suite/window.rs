@@ -142,6 +142,7 @@ fn file_open_loads_a_scene_whose_tabs_are_live_and_a_click_selects() {
     drawscope.arg(first).args(["--size", &format!("{WIDTH}x{HEIGHT}"), "--msaa", "1", "--set", "shadow-size=256"]);
     let mut drawscope = Process::start(&mut drawscope);
     let window = wait_for("the window", || desktop.find("empty.glb - Drawscope"));
+    assert_eq!(desktop.xdotool(&["search", "--onlyvisible", "--class", "^drawscope$"]).as_ref(), Some(&window));
 
     let closed = desktop.pixel(FILE_OPEN);
     desktop.click(FILE_MENU);

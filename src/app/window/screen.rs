@@ -3,7 +3,12 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use egui::{TextureId, ViewportId, epaint::ImageDelta};
-use winit::{dpi::LogicalSize, event::WindowEvent, event_loop::ActiveEventLoop, window::Window};
+use winit::{
+    dpi::LogicalSize,
+    event::WindowEvent,
+    event_loop::ActiveEventLoop,
+    window::{Icon, Window, WindowAttributes},
+};
 
 use super::{WindowError, canvas::Canvas};
 use crate::gpu::GpuError;
@@ -33,8 +38,7 @@ impl Screen {
         let room = monitor.map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
         let size = room.map_or((width, height), |room| (width.min(room.width), height.min(room.height)));
         let size = LogicalSize::new(size.0.max(LEAST_SIZE.width), size.1.max(LEAST_SIZE.height));
-        let attributes =
-            Window::default_attributes().with_title("Drawscope").with_inner_size(size).with_min_inner_size(LEAST_SIZE);
+        let attributes = identity().with_inner_size(size).with_min_inner_size(LEAST_SIZE);
         let window = Arc::new(event_loop.create_window(attributes).map_err(WindowError::no_display)?);
 
         let canvas = Canvas::open(&window)?;
@@ -113,4 +117,15 @@ impl Screen {
         }
         presented.map(|()| painted)
     }
+}
+
+/// The title, the icon, and the name by which a desktop finds the program's `.desktop` file.
+fn identity() -> WindowAttributes {
+    let pixels = image::load_from_memory(include_bytes!("../../../assets/icon.png")).expect("it is a PNG").into_rgba8();
+    let icon = Icon::from_rgba(pixels.to_vec(), pixels.width(), pixels.height()).expect("the size is its own");
+    let attributes = Window::default_attributes().with_title("Drawscope").with_window_icon(Some(icon));
+    // winit keeps one name, for X11's class and Wayland's application id.
+    #[cfg(all(unix, not(target_vendor = "apple")))]
+    let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "drawscope", "drawscope");
+    attributes
 }
