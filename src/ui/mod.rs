@@ -2,7 +2,7 @@
 
 mod advice;
 mod command;
-mod console;
+pub mod console;
 mod details;
 mod intent;
 pub mod kit;

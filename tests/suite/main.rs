@@ -5,6 +5,7 @@ mod budget;
 mod cli;
 mod diff;
 mod examples;
+mod fuzz;
 mod gltf;
 mod import;
 mod layering;

@@ -31,18 +31,20 @@ impl Budget {
                 return Err("it is not a regular file".into());
             }
             let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-            Self::parse(path.display().to_string(), &encoding_rs::UTF_8.decode(&bytes).0)
+            Self::parse(path.display().to_string(), &bytes)
         };
         read().map_err(|problem| BudgetError { path: path.into(), problem })
     }
 
     pub fn starter(name: &str) -> Option<Self> {
         let (name, text) = STARTERS.iter().find(|(known, _)| *known == name)?;
-        let budget = Self::parse(format!("{name} (a rule of thumb)"), text).expect("the starters are valid");
+        let budget = Self::parse(format!("{name} (a rule of thumb)"), text.as_bytes()).expect("the starters are valid");
         Some(Self { starter: Some(name), ..budget })
     }
 
-    fn parse(name: String, text: &str) -> Result<Self, String> {
+    /// From the bytes of a file. The error says what is wrong with them.
+    pub fn parse(name: String, bytes: &[u8]) -> Result<Self, String> {
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let mut limits = Vec::new();
         for (section, entries) in
             &text.parse::<toml::Table>().map_err(|error| error.to_string().trim_end().to_owned())?

@@ -1,6 +1,6 @@
 //! The console: a line to type at, its completions and its replies.
 
-mod language;
+pub mod language;
 
 use egui::{Key, Modifiers, RichText, TextEdit, Ui};
 

@@ -4,10 +4,13 @@
 use fastrand::Rng;
 use glam::Mat4;
 use image::{ImageBuffer, ImageFormat, Rgb};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::*;
-use crate::gltf::encode;
+use crate::{
+    fuzz::{damage, targets::assert_runs},
+    gltf::encode,
+};
 
 const ROUNDS: u64 = 3000;
 
@@ -78,16 +81,6 @@ pub fn everything() -> Gltf {
     file
 }
 
-/// A JSON pointer to every value.
-fn pointers(json: &Value, here: String, all: &mut Vec<String>) {
-    match json {
-        Value::Array(list) => list.iter().enumerate().for_each(|(i, json)| pointers(json, format!("{here}/{i}"), all)),
-        Value::Object(map) => map.iter().for_each(|(key, json)| pointers(json, format!("{here}/{key}"), all)),
-        _ => {}
-    }
-    all.push(here);
-}
-
 fn survives(damage: impl Fn(&Gltf, &mut Rng) -> Vec<u8>) {
     let (file, mut opened) = (everything(), 0);
     for seed in 0..ROUNDS {
@@ -96,7 +89,7 @@ fn survives(damage: impl Fn(&Gltf, &mut Rng) -> Vec<u8>) {
             let (asset, requested) = allocations::measure(|| open_bytes(&bytes));
             let is_open = asset.is_ok();
             // Running a file takes several times as long as opening it.
-            asset.into_iter().filter(|_| seed % 4 == 0).for_each(crate::pipeline::odd::assert_runs);
+            asset.into_iter().filter(|_| seed % 4 == 0).for_each(assert_runs);
             (is_open, requested)
         };
         let (is_open, requested) = std::panic::catch_unwind(attempt).unwrap_or_else(|_| panic!("seed {seed} panics"));
@@ -111,70 +104,18 @@ fn survives(damage: impl Fn(&Gltf, &mut Rng) -> Vec<u8>) {
 
 #[test]
 fn damaged_json() {
-    let mut places = Vec::new();
-    pointers(&everything().json, String::new(), &mut places);
-    places.pop();
-    let odd = json!([
-        null,
-        true,
-        "",
-        "VEC2",
-        "MAT4",
-        "SCALAR",
-        [],
-        {},
-        [0],
-        -1,
-        0.5,
-        1e-40,
-        3e38,
-        -3e38,
-        1e300,
-        255,
-        5120,
-        5123,
-        5126,
-        65_536,
-        1_000_000,
-        100_000_000,
-        u32::MAX,
-        u64::MAX,
-    ]);
     survives(|file, rng| {
         let mut file = file.clone();
-        for _ in 0..rng.usize(1..4) {
-            let place = rng.choice(&places).unwrap();
-            let other = file.json.pointer(rng.choice(&places).unwrap()).cloned();
-            let (parent, key) = place.rsplit_once('/').unwrap();
-            match (rng.u8(0..8), file.json.pointer_mut(place)) {
-                (0..3, Some(value)) => *value = json!(rng.u8(0..13)),
-                (3..6, Some(value)) => *value = rng.choice(odd.as_array().unwrap()).unwrap().clone(),
-                (6, Some(value)) => *value = other.unwrap_or_default(),
-                _ => _ = file.json.pointer_mut(parent).and_then(Value::as_object_mut).map(|map| map.remove(key)),
-            }
-        }
+        damage::json(&mut file.json, rng);
         file.glb()
     });
-}
-
-fn damage_bytes(bytes: &mut [u8], rng: &mut Rng) {
-    for _ in 0..rng.usize(1..6) {
-        let at = rng.usize(..bytes.len() - 4);
-        match rng.u8(0..4) {
-            0 => bytes[at] ^= 1 << rng.u8(0..8),
-            1 => bytes[at] = rng.u8(..),
-            2 => bytes[at..at + 4]
-                .copy_from_slice(&rng.choice([0, u32::MAX, 0x7f7f_ffff, 0x07ff_ffff, 0x7fff]).unwrap().to_le_bytes()),
-            _ => bytes.copy_within(at..at + 4, rng.usize(..bytes.len() - 4)),
-        }
-    }
 }
 
 #[test]
 fn damaged_binary_data() {
     survives(|file, rng| {
         let mut file = file.clone();
-        damage_bytes(&mut file.buffer, rng);
+        damage::bytes(&mut file.buffer, rng);
         file.glb()
     });
 }
@@ -185,7 +126,7 @@ fn damaged_containers() {
     survives(|_, rng| {
         let mut bytes = clean.clone();
         let end = if rng.u8(0..4) == 0 { 24 } else { bytes.len() };
-        damage_bytes(&mut bytes[..end], rng);
+        damage::bytes(&mut bytes[..end], rng);
         bytes
     });
 }

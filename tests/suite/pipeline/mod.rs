@@ -8,7 +8,7 @@ mod factories;
 mod invalidation;
 mod levels;
 mod lods;
-pub mod odd;
+mod odd;
 mod paths;
 mod random;
 mod shadows;

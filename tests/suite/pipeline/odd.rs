@@ -1,26 +1,7 @@
 //! Whatever the importer lets through, the pipeline can run.
 
-use drawscope::{config::Placing, import::Asset, report::Report, scene::Holdings, world::LevelId};
-
 use super::*;
-
-/// Plays, reports and unloads a file, on both feature levels and from each kind of camera.
-pub fn assert_runs(asset: Asset) {
-    let mut rig = Rig::of(Stage::of([Arc::new(asset)]));
-    let world = &mut rig.stage.world;
-    world.set_animation(LevelId::PERSISTENT, Some(0));
-    rig.stage.views = [Placing::Orbit, Placing::File, Placing::Players]
-        .map(|placing| world.place_views(placing, 1, Size::default()))
-        .concat();
-    rig.set("shadows=on parallel=off").frame();
-    let frame = rig.set("feature-level=mobile pipeline=draw-lists").at(0.7).frame();
-    assert!(visible(&frame).iter().all(|objects| *objects <= frame.tables.totals.objects));
-    assert!(frame.views.iter().all(|lists| lists.view.clip_from_relative().is_finite()));
-    assert!(Report::new(&frame, &[]).to_string().contains("Views"));
-    rig.stage.world.remove_level(LevelId::PERSISTENT);
-    rig.frame();
-    assert_eq!(rig.counter.scene.holdings(), Holdings::default());
-}
+use crate::fuzz::targets::assert_runs;
 
 #[test]
 fn transforms_that_overflow_or_collapse_cause_no_panic() {
