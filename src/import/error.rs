@@ -25,6 +25,8 @@ pub enum Cause {
     Unreadable(String),
     #[error("it is not a regular file. Choose a .gltf or .glb file, not a folder, pipe or device")]
     NotAFile,
+    #[error("there is not enough free memory to read {0} bytes. Close other programs, or split the scene")]
+    OutOfMemory(u64),
     #[error("the file is empty. Export or download it again")]
     Empty,
     #[error("the file is cut off: {0}. Export or download it again")]

@@ -23,16 +23,15 @@ pub use job::{Limits, Progress, guarded};
 pub(crate) use mesh::bake_vertices;
 pub use nodes::EXTRAS_KEYS;
 
-use data::Source;
+use data::{Forecast, Source};
 use error::Result;
-use file::{Container, Document, Files};
+use file::{Container, Document, Files, Stored};
 use job::Job;
 
 /// Reads a `.gltf` or `.glb` file and all that it refers to.
 pub fn import(path: &Path, limits: Limits, progress: &Progress) -> Result<Asset, ImportError> {
-    let job = Job::new(limits, progress);
-    file::read_whole(path, &job)
-        .and_then(|bytes| assemble(&bytes, path, Files::beside(path), &job))
+    Stored::on_disk(path)
+        .and_then(|file| assemble(file, path, Files::beside(path), &Job::new(limits, progress)))
         .map_err(|cause| ImportError { path: path.to_owned(), cause })
 }
 
@@ -44,13 +43,13 @@ pub fn import_bytes(
     progress: &Progress,
 ) -> Result<Asset, ImportError> {
     let path = name.as_ref();
-    assemble(bytes, path, Files::default(), &Job::new(limits, progress))
+    assemble(Stored::in_memory(bytes), path, Files::default(), &Job::new(limits, progress))
         .map_err(|cause| ImportError { path: path.to_owned(), cause })
 }
 
-fn assemble(bytes: &[u8], path: &Path, files: Files, job: &Job) -> Result<Asset> {
-    let container = Container::open(bytes)?;
-    let (document, mut parts) = Document::parse(container.json, job)?;
+fn assemble(file: Stored, path: &Path, files: Files, job: &Job) -> Result<Asset> {
+    let container = Container::open(file)?;
+    let (document, mut parts) = Document::parse(&container.json, job)?;
     let source = Source::new(&document, container.binary, files, job);
     let mut asset = Asset { path: path.to_owned(), origin: document.origin(job), ..Asset::default() };
 
@@ -62,6 +61,12 @@ fn assemble(bytes: &[u8], path: &Path, files: Files, job: &Job) -> Result<Asset>
 
     let meshes = mesh::Plan::new(&source, &asset.nodes, &parts.materials);
     let images = look::Images::new(&source, &parts.materials, meshes.materials_in_use());
+    let mut forecast = Forecast::new(&source);
+    meshes.forecast(&mut forecast)?;
+    nodes::forecast(&parts.attachments, &mut forecast)?;
+    animations::forecast(&document, &mut forecast)?;
+    images.forecast(&mut forecast)?;
+
     let stage = job.stage(job::DECODING, meshes.work() + images.work());
     let (decoded_images, decoded_meshes) = rayon::join(|| images.decode(&stage), || meshes.decode(&stage));
     asset.meshes = decoded_meshes?;

@@ -8,13 +8,33 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Animation, Asset, Channel, Curve, Interpolation, NodeProperty, Target,
-    data::{Source, zero_non_finite},
+    data::{Forecast, Source, zero_non_finite},
     error::Result,
-    file::json::{self, Checked},
+    file::{
+        Document,
+        json::{self, Checked},
+    },
     job,
     nodes::unit_rotation,
     warnings::{Part, Quoted},
 };
+
+pub fn forecast(document: &Document, forecast: &mut Forecast) -> Result<()> {
+    let mut is_used = vec![false; document.accessors.len()];
+    for json in &document.animations {
+        let samplers = json.channels.iter().filter_map(|channel| json.samplers.get(channel.sampler as usize));
+        for accessor in samplers.flat_map(|sampler| [sampler.input.value(), sampler.output.value()]) {
+            is_used.get_mut(accessor).into_iter().for_each(|is_used| *is_used = true);
+        }
+    }
+    for (index, json) in document.accessors.iter().enumerate().filter(|&(index, _)| is_used[index]) {
+        if let Checked::Valid(shape) = json.shape {
+            let count = forecast.accessor(index as u32)?;
+            forecast.add(count, shape.multiplicity() * size_of::<f32>())?;
+        }
+    }
+    Ok(())
+}
 
 /// Needs all else in `asset`.
 pub fn decode(asset: &Asset, source: &Source) -> Result<Vec<Animation>> {

@@ -18,6 +18,11 @@ impl Source<'_> {
         self.document.accessors.get(index as usize).ok_or_else(|| Cause::dangling(user, "accessor", index))
     }
 
+    /// Zero for no accessor, or one that does not exist.
+    pub fn declared_count(&self, accessor: Option<u32>) -> usize {
+        accessor.and_then(|index| self.document.accessors.get(index as usize)).map_or(0, |json| json.count)
+    }
+
     /// The elements of the accessor that `user` names.
     ///
     /// `backed_count` is a length that other data bears out, such as the number of vertices, for a morph target.

@@ -10,19 +10,30 @@ use crate::import::{
     warnings::Part,
 };
 
+/// Exporters often count vertices before Draco has split or merged them.
+const UNDECLARED_POINTS: usize = 1 << 16;
+const MOST_BYTES_A_POINT: u64 = 256;
+
 pub struct DracoMesh(Mesh);
 
 impl DracoMesh {
-    pub fn decode(source: &Source, part: Part, view: u32) -> Result<Self> {
+    /// `declared` is the primitive's number of vertices or of indices, whichever is greater.
+    pub fn decode(source: &Source, part: Part, view: u32, declared: usize) -> Result<Self> {
         let bytes = source.view(part, view as usize)?;
-        let room = source.job.remaining_bytes();
+        // A few bytes can rightly hold millions of points, so only the accessors can show that a header is damaged.
+        let most = declared.saturating_mul(2).saturating_add(UNDECLARED_POINTS) as u64;
+        let (believed, room) = (most.saturating_mul(MOST_BYTES_A_POINT), source.job.remaining_bytes());
         // While it works, the decoder keeps some tens of bytes of connectivity for each face and point.
-        let limits =
-            DecodeLimits::default().with_max_decoded_bytes(room).with_max_faces(room / 64).with_max_points(room / 32);
+        let limits = DecodeLimits::default()
+            .with_max_decoded_bytes(believed.min(room))
+            .with_max_faces(most.min(room / 64))
+            .with_max_points(most.min(room / 32));
         let mut mesh = Mesh::new();
         match guarded(|| MeshDecoder::new().decode(&mut DecoderBuffer::new(bytes).with_limits(limits), &mut mesh)) {
             Some(Ok(())) => Ok(Self(mesh)),
-            Some(Err(error)) if error.kind() == ErrorKind::LimitExceeded => Err(source.job.over_budget()),
+            Some(Err(error)) if error.kind() == ErrorKind::LimitExceeded && believed > room => {
+                Err(source.job.over_budget())
+            }
             _ => Err(damaged(part)),
         }
     }

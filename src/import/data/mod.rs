@@ -3,16 +3,18 @@
 mod accessor;
 mod draco;
 mod elements;
+mod forecast;
 mod meshopt;
 
 use std::sync::{OnceLock, atomic::AtomicUsize};
 
 pub use draco::DracoMesh;
 pub use elements::{Elements, zero_non_finite};
+pub use forecast::Forecast;
 
 use super::{
     error::{Cause, Impostor, Result},
-    file::{Document, Files, impostor},
+    file::{Document, Files, Stored, file_name, impostor},
     job::Job,
     warnings::Part,
 };
@@ -22,7 +24,7 @@ pub struct Source<'a> {
     pub document: &'a Document,
     pub job: &'a Job<'a>,
     pub files: Files,
-    glb_chunk: Option<&'a [u8]>,
+    glb_chunk: Option<Stored<'a>>,
     // Filling these runs no rayon work, which could otherwise steal a task that waits on the same cell.
     buffers: Vec<OnceLock<Result<Vec<u8>>>>,
     decompressed_views: Vec<OnceLock<Result<Vec<u32>>>>,
@@ -31,7 +33,7 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(document: &'a Document, glb_chunk: Option<&'a [u8]>, files: Files, job: &'a Job<'a>) -> Self {
+    pub fn new(document: &'a Document, glb_chunk: Option<Stored<'a>>, files: Files, job: &'a Job<'a>) -> Self {
         let buffers = document.buffers.iter().map(|_| OnceLock::new()).collect();
         let decompressed_views = document.views.iter().map(|_| OnceLock::new()).collect();
         Self { document, job, files, glb_chunk, buffers, decompressed_views, unbacked_elements: AtomicUsize::new(0) }
@@ -41,7 +43,7 @@ impl<'a> Source<'a> {
     pub fn view(&self, user: Part, index: usize) -> Result<&[u8]> {
         let view = self.document.views.get(index).ok_or_else(|| Cause::dangling(user, "buffer view", index))?;
         let part = Part::new("buffer view", index);
-        match view.extensions.as_ref().and_then(|all| all.khr_meshopt.as_ref().or(all.ext_meshopt.as_ref())) {
+        match view.meshopt() {
             None => self.slice(part, view.buffer, view.byte_offset, view.byte_length),
             Some(packed) => {
                 let words = self.decompressed_views[index].get_or_init(|| {
@@ -54,14 +56,31 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// A buffer view, for a look at its start. One that lies on disk as it is stays there.
+    pub fn stored_view(&self, user: Part, index: usize) -> Result<Stored<'_>> {
+        let on_disk = self.document.views.get(index).filter(|view| view.meshopt().is_none()).and_then(|view| {
+            let buffer = match &self.document.buffers.get(view.buffer as usize)?.uri {
+                Some(uri) => self.files.find(uri).ok(),
+                None => self.glb_chunk.clone().filter(|_| view.buffer == 0),
+            };
+            Some(buffer.filter(Stored::is_on_disk)?.part(view.byte_offset as u64, view.byte_length as u64))
+        });
+        on_disk.map_or_else(|| self.view(user, index).map(Stored::in_memory), Ok)
+    }
+
     fn slice(&self, view: Part, buffer: u32, offset: usize, length: usize) -> Result<&[u8]> {
         let index = buffer as usize;
         let json = self.document.buffers.get(index).ok_or_else(|| Cause::dangling(view, "buffer", index))?;
-        let part = Part::named("buffer", index, json.uri.as_deref().filter(|uri| !uri.starts_with("data:")));
-        let bytes = match (&json.uri, self.glb_chunk) {
-            (Some(uri), _) => self.buffers[index].get_or_init(|| self.load(uri)).as_ref().map_err(Cause::clone)?,
-            (None, Some(chunk)) if index == 0 => chunk,
-            (None, _) => return Err(Cause::malformed(part, "it has no URI, and the file has no binary chunk for it")),
+        let part = Part::named("buffer", index, file_name(&json.uri));
+        let chunk = self.glb_chunk.as_ref().filter(|_| index == 0 && json.uri.is_none());
+        let load = || match (&json.uri, chunk) {
+            (Some(uri), _) => self.load(uri),
+            (None, Some(chunk)) => Ok(chunk.read_in_steps(|_| self.job.check_cancelled())?.into()),
+            (None, None) => Err(Cause::malformed(part, "it has no URI, and the file has no binary chunk for it")),
+        };
+        let bytes = match chunk.and_then(Stored::as_slice) {
+            Some(bytes) => bytes,
+            None => self.buffers[index].get_or_init(load).as_ref().map_err(Cause::clone)?,
         };
         let end = offset.saturating_add(length);
         bytes.get(offset..end).ok_or_else(|| {

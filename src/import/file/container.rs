@@ -1,45 +1,50 @@
 //! Tells a GLB from JSON and from what is no glTF at all, by content, and splits it into chunks.
 
+use super::Stored;
 use crate::import::error::{Cause, Impostor, Result};
 
+/// A file has two or three. Padding of zeros would read as any number.
+const MOST_CHUNKS: usize = 1024;
+
 pub struct Container<'a> {
-    pub json: &'a [u8],
-    pub binary: Option<&'a [u8]>,
+    pub json: Stored<'a>,
+    pub binary: Option<Stored<'a>>,
 }
 
 impl<'a> Container<'a> {
-    pub fn open(bytes: &'a [u8]) -> Result<Self> {
-        if bytes.trim_ascii().is_empty() {
-            Err(Cause::Empty)
-        } else if b"glTF".starts_with(&bytes[..bytes.len().min(4)]) {
-            Self::split_glb(bytes)
-        } else {
-            Ok(Self { json: bytes, binary: None })
-        }
+    pub fn open(file: Stored<'a>) -> Result<Self> {
+        let header = file.part(0, 12).read()?;
+        let is_glb = !header.is_empty() && b"glTF".starts_with(&header[..header.len().min(4)]);
+        if is_glb { Self::split_glb(&file, &header) } else { Ok(Self { json: file, binary: None }) }
     }
 
-    fn split_glb(bytes: &'a [u8]) -> Result<Self> {
-        let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
-        let cut_off = |needed: usize| Cause::CutOff(format!("it has {} of at least {needed} bytes", bytes.len()));
-        let (version, length) = word(4).zip(word(8)).ok_or_else(|| cut_off(12))?;
-        if version != 2 {
-            return Err(Cause::Version(format!("{version}.0")));
+    fn split_glb(file: &Stored<'a>, header: &[u8]) -> Result<Self> {
+        let word = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
+        let cut_off = |needed: u64| Cause::CutOff(format!("it has {} of at least {needed} bytes", file.length()));
+        let [_, version, length] = header.as_chunks().0 else { return Err(cut_off(12)) };
+        if word(version) != 2 {
+            return Err(Cause::Version(format!("{}.0", word(version))));
         }
-        if length > bytes.len() {
-            return Err(cut_off(length));
+        if word(length) > file.length() {
+            return Err(cut_off(word(length)));
         }
         let (mut json, mut binary) = (None, None);
         let mut at = 12;
         // Some exporters leave the header or the last chunk out of the total, so the chunks' own lengths lead.
-        while let Some(size) = word(at).filter(|_| at + 8 <= bytes.len() && (json.is_none() || binary.is_none())) {
-            let end = (at + 8).saturating_add(size);
-            match (&bytes[at + 4..at + 8], bytes.get(at + 8..end)) {
-                (b"JSON", Some(chunk)) => json = json.or(Some(chunk)),
-                (b"BIN\0", Some(chunk)) => binary = binary.or(Some(chunk)),
-                (b"JSON" | b"BIN\0", None) => return Err(cut_off(end)),
+        for _ in 0..MOST_CHUNKS {
+            let header = file.part(at, 8).read()?;
+            let [size, kind] = header.as_chunks().0 else { break };
+            let chunk = file.part(at + 8, word(size));
+            at += 8 + word(size);
+            match kind {
+                b"JSON" | b"BIN\0" if at > file.length() => return Err(cut_off(at)),
+                b"JSON" => json = json.or(Some(chunk)),
+                b"BIN\0" => binary = binary.or(Some(chunk)),
                 _ => {}
             }
-            at = end;
+            if json.is_some() && binary.is_some() {
+                break;
+            }
         }
         Ok(Self { json: json.ok_or_else(|| Cause::CutOff("it has no JSON chunk".into()))?, binary })
     }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde_json::value::RawValue;
 
 use super::{
-    extensions, impostor, json,
+    Stored, extensions, impostor, json,
     parse::{CHUNK, parse_entry},
     scan::Root,
 };
@@ -43,11 +43,13 @@ pub struct Parts {
 }
 
 impl Document {
-    pub fn parse(bytes: &[u8], job: &Job) -> Result<(Self, Parts)> {
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    pub fn parse(json: &Stored, job: &Job) -> Result<(Self, Parts)> {
+        let reading = job.stage(job::READING, json.length());
+        let bytes = json.read_in_steps(|bytes| reading.advance(bytes))?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let text = text.trim_end_matches(|c: char| c == '\0' || c.is_whitespace());
         if !text.trim_start().starts_with('{') {
-            return Err(if text.is_empty() { Cause::Empty } else { Cause::Impostor(impostor(bytes)) });
+            return Err(if text.is_empty() { Cause::Empty } else { Cause::Impostor(impostor(&bytes)) });
         }
         let root = Root::scan(text, job)?;
         let (used, required) = (root.extensions_used.as_deref(), root.extensions_required.as_deref());

@@ -12,7 +12,12 @@ pub use gltf::json::{
     validation::Checked,
 };
 use serde::Deserialize;
-use serde_json::value::RawValue;
+use serde_json::{Value, value::RawValue};
+
+/// A whole number, however it is written. It saturates, so that an absurd count meets its limit.
+pub fn whole(value: &Value) -> Option<u32> {
+    value.as_f64().filter(|number| number.fract() == 0.0 && *number >= 0.0).map(|number| number as u32)
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -187,6 +192,12 @@ pub struct View {
     pub byte_length: usize,
     pub byte_stride: Option<usize>,
     pub extensions: Option<Box<ViewExtensions>>,
+}
+
+impl View {
+    pub fn meshopt(&self) -> Option<&Meshopt> {
+        self.extensions.as_ref().and_then(|all| all.khr_meshopt.as_ref().or(all.ext_meshopt.as_ref()))
+    }
 }
 
 #[derive(Deserialize)]

@@ -14,14 +14,18 @@ use super::{
 };
 use crate::import::{
     Image, Pixels, Slot,
-    data::Source,
+    data::{Forecast, Source},
     error::{Cause, Result},
+    file::file_name,
     job::{Stage, in_order},
     warnings::{Part, Quoted},
 };
 
 /// The work of decoding an image, as bytes of geometry: its size is unknown until it is read.
 const WORK_AN_IMAGE: u64 = 4 << 20;
+
+/// An image whose header is longer than this is counted when it is decoded.
+const HEADER_BYTES: u64 = 128 << 10;
 
 pub struct Images<'a> {
     source: &'a Source<'a>,
@@ -46,6 +50,35 @@ impl<'a> Images<'a> {
 
     pub fn work(&self) -> u64 {
         self.wanted.len() as u64 * WORK_AN_IMAGE
+    }
+
+    /// Reads each image's header, and no more of it.
+    pub fn forecast(&self, forecast: &mut Forecast) -> Result<()> {
+        for json in self.wanted.iter().map(|&index| &self.source.document.images[index]) {
+            match (json.buffer_view, &json.uri) {
+                (Some(view), _) => forecast.view(view)?,
+                (None, Some(uri)) => forecast.file(uri)?,
+                (None, None) => {}
+            }
+        }
+        let pixels = self.wanted.par_iter().map(|&index| match self.declared_pixels(index) {
+            Ok(pixels) => Ok(pixels),
+            Err(Failure::Refused(cause)) => Err(cause),
+            Err(Failure::Unusable(_)) => Ok(0),
+        });
+        in_order(pixels)?.into_iter().try_for_each(|pixels| forecast.add(pixels, 4))
+    }
+
+    fn declared_pixels(&self, index: usize) -> Result<usize, Failure> {
+        self.source.job.check_cancelled()?;
+        let json = &self.source.document.images[index];
+        let part = Part::named("image", index, json.name.as_deref());
+        let stored = match (json.buffer_view, &json.uri) {
+            (Some(view), _) => self.source.stored_view(part, view as usize)?,
+            (None, Some(uri)) => self.source.files.find(uri).map_err(unreadable)?,
+            (None, None) => return Ok(0),
+        };
+        decode::declared_pixels(part, &stored.part(0, HEADER_BYTES).read().map_err(unreadable)?, stored.length())
     }
 
     /// Decodes each texture's preferred image.
@@ -82,7 +115,7 @@ fn load<T>(
 ) -> Result<Option<T>> {
     source.job.check_cancelled()?;
     let json = &source.document.images[index];
-    let file = json.uri.as_deref().filter(|uri| !uri.starts_with("data:"));
+    let file = file_name(&json.uri);
     let given_name = json.name.as_deref().filter(|name| !name.is_empty());
     let part = Part::named("image", index, given_name);
     let bytes = match (json.buffer_view, &json.uri) {
@@ -104,7 +137,7 @@ fn load<T>(
 
 fn unreadable(cause: Cause) -> Failure {
     match cause {
-        Cause::Cancelled | Cause::OverLimit { .. } => Failure::Refused(cause),
+        Cause::Cancelled | Cause::OutOfMemory(_) | Cause::OverLimit { .. } => Failure::Refused(cause),
         Cause::NotFound => Failure::Unusable("is missing".into()),
         Cause::NetworkBuffer(_) => Failure::Unusable("is on a network, and Drawscope never goes online".into()),
         Cause::NotAFile => Failure::Unusable("is not a regular file".into()),

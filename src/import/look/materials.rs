@@ -13,7 +13,7 @@ use crate::{
         error::Result,
         file::{
             Document,
-            json::{self, Checked, MagFilter, MinFilter, WrappingMode},
+            json::{self, Checked, MagFilter, MinFilter, WrappingMode, whole},
             parse_entry,
         },
         job::Job,
@@ -108,10 +108,6 @@ pub fn finish_materials(
 
 fn at<'a>(json: &'a Value, path: &str) -> Option<&'a Value> {
     path.split_terminator('/').try_fold(json, |json, key| json.get(key)).filter(|json| !json.is_null())
-}
-
-fn whole(json: &Value) -> Option<u32> {
-    json.as_f64().filter(|number| number.fract() == 0.0 && *number >= 0.0).map(|number| number as u32)
 }
 
 struct Reader<'a> {

@@ -15,7 +15,7 @@ use vertices::{IndexKey, VertexKey, VertexSet};
 
 use super::{
     Geometry, MaterialIndex, Mesh, MeshIndex, Node, Primitive,
-    data::Source,
+    data::{Forecast, Source},
     error::Result,
     file::json::{self, Checked, Mode},
     job::{Stage, in_order},
@@ -114,6 +114,10 @@ impl<'a> Plan<'a> {
     /// Roughly the bytes to decode.
     pub fn work(&self) -> u64 {
         self.sets.iter().map(|set| set.work(self.source)).sum()
+    }
+
+    pub fn forecast(&self, forecast: &mut Forecast) -> Result<()> {
+        self.sets.iter().try_for_each(|set| set.forecast(self.source, forecast))
     }
 
     pub fn decode(&self, stage: &Stage) -> Result<IdVec<MeshIndex, Mesh>> {

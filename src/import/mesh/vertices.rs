@@ -13,7 +13,7 @@ use crate::{
     base::Aabb,
     import::{
         Geometry, MorphTarget, Vertices,
-        data::{DracoMesh, Elements, Source, zero_non_finite},
+        data::{DracoMesh, Elements, Forecast, Source, zero_non_finite},
         error::Result,
         file::json::{self, Checked, Mode, Semantic},
         job::Job,
@@ -39,6 +39,9 @@ fn semantics(uv_sets: [u32; 2]) -> [Semantic; 10] {
     let [uv0, uv1] = uv_sets.map(TexCoords);
     [Positions, Normals, Tangents, uv0, uv1, Colors(0), Joints(0), Weights(0), Joints(1), Weights(1)]
 }
+
+/// What each of `semantics` is decoded to.
+const BYTES_A_VERTEX: [usize; 10] = [12, 12, 16, 8, 8, 16, 16, 16, 16, 16];
 
 fn find(attributes: &json::Attributes, semantic: &Semantic) -> Option<u32> {
     attributes.get(&Checked::Valid(semantic.clone())).copied()
@@ -97,15 +100,44 @@ pub struct VertexSet<'a> {
 impl VertexSet<'_> {
     /// Roughly the bytes to decode.
     pub fn work(&self, source: &Source) -> u64 {
-        let positions = self.key.accessors[0].and_then(|index| source.document.accessors.get(index as usize));
-        positions.map_or(0, |accessor| accessor.count.min(1 << 28) as u64) * 32 + 256
+        source.declared_count(self.key.accessors[0]).min(1 << 28) as u64 * 32 + 256
+    }
+
+    pub fn forecast(&self, source: &Source, forecast: &mut Forecast) -> Result<()> {
+        let VertexKey { accessors, targets, draco, .. } = self.key;
+        let count_of = |accessor, forecast: &mut Forecast| match draco {
+            Some(draco) => forecast.view(draco.buffer_view).map(|()| source.declared_count(Some(accessor))),
+            None => forecast.accessor(accessor),
+        };
+        let vertices = accessors[0].map_or(Ok(0), |positions| count_of(positions, forecast))?;
+        for (accessor, bytes) in accessors.into_iter().zip(BYTES_A_VERTEX) {
+            let count = accessor.map_or(Ok(0), |accessor| count_of(accessor, forecast))?;
+            forecast.add(count.min(vertices), bytes)?;
+        }
+        let morphed = [Semantic::Positions, Semantic::Normals, Semantic::Tangents];
+        for accessor in targets.iter().flat_map(|target| morphed.iter().filter_map(|semantic| find(target, semantic))) {
+            let is_sparse = source.document.accessors.get(accessor as usize).is_some_and(|json| json.sparse.is_some());
+            if forecast.accessor(accessor)? > 0 || is_sparse {
+                forecast.add(vertices, size_of::<Vec3>())?;
+            }
+        }
+        self.lists.iter().try_for_each(|list| {
+            let count = list.accessor.map_or(Ok(vertices), |accessor| count_of(accessor, forecast))?;
+            forecast.add(count, size_of::<u32>())
+        })
+    }
+
+    fn decode_draco(&self, source: &Source, draco: &json::Draco) -> Result<DracoMesh> {
+        let accessors = self.lists.iter().map(|list| list.accessor).chain([self.key.accessors[0]]);
+        let declared = accessors.map(|accessor| source.declared_count(accessor)).fold(0, usize::max);
+        DracoMesh::decode(source, self.part, draco.buffer_view, declared)
     }
 
     /// One entry for each of `lists`; `None` for those that are left out.
     pub fn decode(&self, source: &Source) -> Result<Vec<Option<Geometry>>> {
         let job = source.job;
         job.check_cancelled()?;
-        let draco = self.key.draco.map(|draco| DracoMesh::decode(source, self.part, draco.buffer_view)).transpose()?;
+        let draco = self.key.draco.map(|draco| self.decode_draco(source, draco)).transpose()?;
         let mut reader = Reader { source, set: self, draco: draco.as_ref(), count: 0 };
         let Some(positions) = reader.attribute(Semantic::Positions, 3..=4)? else {
             return Ok(self.lists.iter().map(|_| None).collect());

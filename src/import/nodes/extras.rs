@@ -9,6 +9,7 @@ use crate::{
     config::{Overrides, Path},
     import::{
         Emitter, EmitterKind,
+        file::json::whole,
         job::Job,
         warnings::{Part, Quoted},
     },
@@ -177,9 +178,4 @@ impl Keys<'_> {
             }
         }
     }
-}
-
-/// Saturates, so that an absurd count meets its limit.
-fn whole(value: &Value) -> Option<u32> {
-    value.as_f64().filter(|number| number.fract() == 0.0 && *number >= 0.0).map(|number| number as u32)
 }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use glam::Affine3A;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::unit_rotation;
 use crate::import::{
-    data::{Elements, Source, zero_non_finite},
+    data::{Elements, Forecast, Source, zero_non_finite},
     error::{Cause, Result},
     file::{Document, json},
     job::Job,
@@ -15,6 +15,26 @@ use crate::import::{
 };
 
 const ATTRIBUTES: [(&str, usize); 3] = [("TRANSLATION", 3), ("ROTATION", 4), ("SCALE", 3)];
+
+/// In the order of `ATTRIBUTES`.
+fn accessors(json: &json::Instancing) -> [Option<u32>; 3] {
+    ATTRIBUTES.map(|(name, _)| json.attributes.get(name).copied())
+}
+
+pub fn forecast<'a>(all: impl Iterator<Item = &'a json::Instancing>, forecast: &mut Forecast) -> Result<()> {
+    let mut seen = FxHashSet::default();
+    for accessors in all.map(accessors).filter(|accessors| seen.insert(*accessors)) {
+        let mut instances = None;
+        for (accessor, (_, width)) in accessors.into_iter().zip(ATTRIBUTES) {
+            let Some(accessor) = accessor else { continue };
+            let count = forecast.accessor(accessor)?;
+            forecast.add(count, width * size_of::<f32>())?;
+            instances = Some(count.min(instances.unwrap_or(count)));
+        }
+        forecast.add(instances.unwrap_or(0), size_of::<Affine3A>())?;
+    }
+    Ok(())
+}
 
 pub fn declared_count(json: &json::Instancing, document: &Document) -> usize {
     let accessors = json.attributes.values().filter_map(|&index| document.accessors.get(index as usize));
@@ -29,7 +49,7 @@ impl Instances {
     /// `None` if no attribute places the instances, and the node draws as usual.
     pub fn decode(&mut self, source: &Source, part: Part, json: &json::Instancing) -> Result<Option<Arc<[Affine3A]>>> {
         let job = source.job;
-        let accessors = ATTRIBUTES.map(|(name, _)| json.attributes.get(name).copied());
+        let accessors = accessors(json);
         if accessors.iter().flatten().count() < json.attributes.len() {
             job.warn(part, "instance attributes other than TRANSLATION, ROTATION and SCALE are ignored");
         }

@@ -17,7 +17,7 @@ pub use transform::unit_rotation;
 
 use super::{
     Asset, CameraIndex, LightIndex, MeshIndex, Node, NodeDetails, NodeIndex, Repeat, SkinIndex,
-    data::Source,
+    data::{Forecast, Source},
     error::{Cause, Limit, Result},
     file::{Document, json},
     job::Job,
@@ -114,6 +114,10 @@ fn check_totals(nodes: &[Node], document: &Document, attachments: &[Attachments]
         }
     }
     Ok(())
+}
+
+pub fn forecast(attachments: &[Attachments], forecast: &mut Forecast) -> Result<()> {
+    instances::forecast(attachments.iter().filter_map(|attachments| attachments.instancing.as_ref()), forecast)
 }
 
 /// Adds morph weights, instances, emitters, landscapes, skins and LODs. Needs the meshes.

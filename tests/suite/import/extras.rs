@@ -4,7 +4,7 @@ use drawscope::config::{Overrides, Path};
 use image::{ImageBuffer, ImageFormat, Luma};
 use serde_json::{Value, json};
 
-use super::{refusals::assert_over, *};
+use super::{limits::assert_over, *};
 use crate::gltf::encode;
 
 /// A cube named Thing, and a 16-bit image named Hills of 2×2 pixels.

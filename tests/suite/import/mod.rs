@@ -10,6 +10,7 @@ mod files;
 mod geometry;
 mod images;
 pub mod invariants;
+mod limits;
 mod lods;
 mod materials;
 pub mod mutations;

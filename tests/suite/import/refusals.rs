@@ -1,11 +1,11 @@
-//! Files that are refused, and the limits.
+//! Files that are refused for what they are.
 
 use std::fs;
 
 use drawscope::import::*;
 use serde_json::{Value, json};
 
-use super::{allocations::measure, *};
+use super::*;
 
 #[track_caller]
 fn refused_after(change: impl FnOnce(&mut Value), text: &str) -> Cause {
@@ -135,57 +135,4 @@ fn only_a_required_extension_of_geometry_refuses() {
     file.json["extensionsUsed"] = json!(["ACME_mesh_squeeze", "KHR_materials_dispersion"]);
     file.json["extensionsRequired"] = json!(["KHR_materials_dispersion", "EXT_texture_avif"]);
     open_warning(&file, &[r#""ACME_mesh_squeeze", "EXT_texture_avif", "KHR_materials_dispersion""#]);
-}
-
-/// The import must meet `limit` having asked for less than `most_bytes`.
-#[track_caller]
-pub fn assert_over(limit: Limit, most_bytes: usize, import: impl FnOnce() -> Result<Asset, ImportError> + Send) {
-    let (result, requested) = measure(import);
-    let cause = assert_refused(result, "over the limit");
-    assert!(matches!(cause, Cause::OverLimit { limit: met, .. } if met == limit), "{cause}");
-    assert!(requested < most_bytes, "{requested} bytes");
-}
-
-#[test]
-fn limits_come_before_memory() {
-    let folder = tempfile::tempdir().unwrap();
-    let huge = folder.path().join("huge.glb");
-    fs::File::create(&huge).unwrap().set_len((4 << 30) + 1).unwrap();
-    assert_over(Limit::FileBytes, 1 << 20, || open_path(&huge));
-
-    let nodes = format!(r#"{{"asset":{{"version":"2.0"}},"nodes":[{}{{}}]}}"#, "{},".repeat(5_000_000));
-    assert_over(Limit::Nodes, 5_000_000 * size_of::<Node>() / 4, || open_bytes(nodes.as_bytes()));
-
-    let mut file = textured_cube();
-    let node = file.instances(0, &vec![[0.0; 3]; 50_000]);
-    (0..1000).for_each(|_| _ = file.root(file.json["nodes"][node].clone()));
-    let instances = file.glb();
-    assert_over(Limit::Instances, 2 << 20, || open_bytes(&instances));
-
-    let mut file = textured_cube();
-    let wide = file.image(&crate::gltf::png(32_769, &vec![[0; 4]; 32_769]));
-    file.json["textures"][0]["source"] = json!(wide);
-    let wide = file.glb();
-    assert_over(Limit::ImageSide, 1 << 20, || open_bytes(&wide));
-}
-
-#[test]
-fn the_limit_on_decoded_data_can_be_raised() {
-    let mut file = textured_cube();
-    let large = file.image(&crate::gltf::png(1024, &vec![[0; 4]; 1024 * 1024]));
-    file.json["textures"][0]["source"] = json!(large);
-    let bytes = file.glb();
-    let within = |decoded_bytes| import_bytes(&bytes, "large", Limits { decoded_bytes }, &Progress::default());
-    assert_over(Limit::DecodedBytes, 1 << 20, || within(4 << 20));
-    assert_eq!(base_color_image(&within(5 << 20).unwrap()).width, 1024);
-}
-
-#[test]
-fn a_count_without_data_is_not_believed() {
-    let mut file = textured_cube();
-    file.json["accessors"][0] = json!({ "componentType": 5126, "type": "VEC3", "count": 300_000_000 });
-    let bytes = file.glb();
-    let (result, requested) = measure(|| open_bytes(&bytes));
-    assert_refused(result, "accessor 0: it declares 300000000 elements and has no data");
-    assert!(requested < 1 << 20);
 }

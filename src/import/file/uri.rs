@@ -1,16 +1,15 @@
-//! Finds and reads what a URI names: embedded data or a local file, never anything on a network.
+//! Finds what a URI names: embedded data or a local file, never anything on a network.
 
 use std::{
     collections::BTreeSet,
-    fs::File,
-    io::{self, Read},
     path::{Component, Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
 
+use super::Stored;
 use crate::import::{
-    error::{Cause, Limit, Result},
-    job::{self, Job},
+    error::{Cause, Result},
+    job::Job,
 };
 
 /// The files beside a model. By default there are none.
@@ -31,9 +30,16 @@ impl Files {
     }
 
     pub fn read(&self, uri: &str, job: &Job) -> Result<Vec<u8>> {
-        if let Ok(data) = data_url::DataUrl::process(uri) {
-            let damaged = |_| Cause::CutOff("its base64 text is damaged".into());
-            return data.decode_to_vec().map(|(bytes, _)| bytes).map_err(damaged);
+        let stored = self.find(uri)?;
+        if stored.is_on_disk() {
+            job.reserve::<u8>(stored.length() as usize)?;
+        }
+        stored.read_in_steps(|_| job.check_cancelled()).map(Vec::from)
+    }
+
+    pub fn find<'a>(&self, uri: &'a str) -> Result<Stored<'a>> {
+        if let Some(data) = Stored::in_data_uri(uri) {
+            return Ok(data);
         }
         let written = local_path(uri).ok_or_else(|| Cause::NetworkBuffer(uri.into()))?;
         let decoded = percent_encoding::percent_decode_str(&written).decode_utf8_lossy().replace('\\', "/");
@@ -46,17 +52,13 @@ impl Files {
         let path = exact.or_else(|| spellings.iter().find_map(|path| find_in_any_case(path)));
         let path = path.as_ref().unwrap_or(&spellings[0]);
         self.dependencies.lock().unwrap_or_else(PoisonError::into_inner).insert(path.clone());
-        let length = regular_length(path)?;
-        job.reserve::<u8>(length as usize)?;
-        read_in_steps(path, length, |_| job.check_cancelled())
+        Stored::on_disk(path)
     }
 }
 
-/// Reads the model's own file.
-pub fn read_whole(path: &Path, job: &Job) -> Result<Vec<u8>> {
-    let length = regular_length(path)?;
-    let stage = job.stage(job::READING, length);
-    read_in_steps(path, length, |bytes| stage.advance(bytes))
+/// A URI as a name for messages, unless it is the data itself.
+pub fn file_name(uri: &Option<String>) -> Option<&str> {
+    uri.as_deref().filter(|uri| !uri.starts_with("data:"))
 }
 
 /// The path in `uri`, with forward slashes, unless it has a host.
@@ -87,32 +89,4 @@ fn find_in_any_case(path: &Path) -> Option<PathBuf> {
         };
     }
     Some(found)
-}
-
-/// Comes before opening, since opening a pipe would wait for ever.
-fn regular_length(path: &Path) -> Result<u64> {
-    let metadata = path.metadata().map_err(unreadable)?;
-    if !metadata.is_file() {
-        return Err(Cause::NotAFile);
-    }
-    Limit::FileBytes.check(metadata.len(), "its size")?;
-    Ok(metadata.len())
-}
-
-fn read_in_steps(path: &Path, length: u64, step: impl Fn(u64) -> Result<()>) -> Result<Vec<u8>> {
-    let mut file = File::open(path).map_err(unreadable)?.take(length);
-    let mut bytes = Vec::with_capacity(length as usize);
-    loop {
-        match file.by_ref().take(16 << 20).read_to_end(&mut bytes).map_err(unreadable)? {
-            0 => return Ok(bytes),
-            read => step(read as u64)?,
-        }
-    }
-}
-
-fn unreadable(error: io::Error) -> Cause {
-    match error.kind() {
-        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Cause::NotFound,
-        _ => Cause::Unreadable(error.to_string()),
-    }
 }
