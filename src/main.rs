@@ -1,5 +1,6 @@
 //! The `drawscope` program.
 
 fn main() -> std::process::ExitCode {
-    drawscope::cli::main()
+    // SAFETY: this is the only thread.
+    unsafe { drawscope::cli::main() }
 }

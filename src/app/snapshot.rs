@@ -7,8 +7,8 @@ use crate::{
     config::{Camera, CameraSource, Look, MAX_VIEWS, Size, Switches, ViewSetup},
     import::Asset,
     report::{
-        Frame, FrameCounter, FrameInput,
-        advice::{self, Advice, AdviceId, Cost, Exclusions},
+        Cost, Frame, FrameCounter, FrameInput,
+        advice::{self, Advice, AdviceId, Exclusions},
         budget::{self, Budget, Spot},
     },
     visibility::FADE_FRAMES,

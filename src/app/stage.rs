@@ -32,11 +32,12 @@ impl Stage {
         stage
     }
 
-    /// Whether a path names a level's file, or one of that file's buffers or textures.
+    /// Whether a path names a level's file, one of that file's buffers or textures, or the sky.
     pub fn is_made_from(&self, path: &std::path::Path) -> bool {
         let Ok(target) = path.canonicalize() else { return false };
         let assets = self.world.levels().map(|level| &level.asset);
-        let mut inputs = assets.flat_map(|asset| asset.dependencies.iter().chain([&asset.path]));
+        let files = assets.flat_map(|asset| asset.dependencies.iter().chain([&asset.path]));
+        let mut inputs = files.map(AsRef::as_ref).chain(self.world.sky().path());
         inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target))
     }
 

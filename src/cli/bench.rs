@@ -1,13 +1,16 @@
 //! `drawscope bench`: timed frames, offscreen.
 
 use std::{
-    io::Write,
+    fmt,
     path::PathBuf,
     sync::{Arc, OnceLock},
     time::Instant,
 };
 
-use super::{Failure, Options, print, print_json, warn};
+use super::{
+    Failure, Options,
+    output::{print_result, refuse_overwriting, warn},
+};
 use crate::{
     app::{
         RenderThread,
@@ -15,7 +18,7 @@ use crate::{
         output::save_png,
     },
     gpu::Device,
-    report::table::{TextTable, counted},
+    report::{table::TextTable, words::counted},
 };
 
 #[derive(Debug, clap::Args)]
@@ -39,44 +42,49 @@ pub fn run(Arguments { files, json, shot, options }: Arguments, started: Instant
     let thread =
         RenderThread::spawn(move || Device::headless().inspect(|gpu| _ = name.set(gpu.info.name.clone())), true, || {});
     let mut stage = options.stage(&files)?;
-    shot.iter().try_for_each(|path| super::refuse_overwriting(path, &stage))?;
+    shot.iter().try_for_each(|path| refuse_overwriting(path, &stage))?;
     warn(stage.world.warnings());
 
-    let (mut result, last) =
-        bench(&mut stage, &thread, options.clock(100), options.load_shaders()?, started, shot.is_some())?;
+    let clock = options.clock(&stage, 100);
+    let (mut result, last) = bench(&mut stage, &thread, clock, options.load_shaders()?, started, shot.is_some())?;
     result.adapter = adapter.get().cloned().unwrap_or_default();
-    shot.zip(last.picture.pixels).map(|(path, pixels)| save_png(&path, &pixels)).transpose()?;
-    if json { print_json(&result) } else { print(|out| write!(out, "{}", summary(&result))) }
+    // Neither output is lost because the other cannot be written.
+    let saved = shot.zip(last.picture.pixels).map_or(Ok(()), |(path, pixels)| save_png(&path, &pixels));
+    print_result(&result, json)?;
+    Ok(saved?)
 }
 
-fn summary(result: &Benchmark) -> String {
-    let mut table = TextTable::new(&["time", ">ms"]);
-    let headline = [
-        ("first frame", result.first_frame_ms),
-        ("frame, mean", result.frame_ms),
-        ("frame, 99th percentile", result.frame_p99_ms),
-        ("CPU a frame, all threads", result.cpu_ms),
-    ];
-    let stages = result.stages_ms.iter().map(|(name, ms)| (format!("stage: {name}"), *ms));
-    let passes = result.gpu_ms.iter().map(|(name, ms)| (format!("GPU: {name}"), *ms));
-    headline
-        .map(|(name, ms)| (name.to_owned(), ms))
-        .into_iter()
-        .chain(stages)
-        .chain(passes)
-        .for_each(|(name, ms)| table.row([name, format!("{ms:.3}")]));
-    let counts = [
-        counted(result.counts.draws, "draw"),
-        counted(result.api_calls, "API call"),
-        counted(result.counts.rebuilt, "rebuild"),
-        counted(result.counts.triangles, "triangle"),
-    ];
-    let memory = result.peak_rss_mib.map(|mib| format!("Peak memory: {mib:.0} MiB\n")).unwrap_or_default();
-    format!(
-        "{}: {}, {}\n\n{table}\nLast frame: {}\n{memory}",
-        result.adapter,
-        counted(result.views as u64, "view"),
-        counted(result.frames, "frame"),
-        counts.join(", ")
-    )
+impl fmt::Display for Benchmark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut table = TextTable::new(&["time", ">ms"]);
+        let headline = [
+            ("first frame", self.first_frame_ms),
+            ("frame, mean", self.frame_ms),
+            ("frame, 99th percentile", self.frame_p99_ms),
+            ("CPU a frame, all threads", self.cpu_ms),
+        ];
+        let stages = self.stages_ms.iter().map(|(name, ms)| (format!("stage: {name}"), *ms));
+        let passes = self.gpu_ms.iter().map(|(name, ms)| (format!("GPU: {name}"), *ms));
+        headline
+            .map(|(name, ms)| (name.to_owned(), ms))
+            .into_iter()
+            .chain(stages)
+            .chain(passes)
+            .for_each(|(name, ms)| table.row([name, format!("{ms:.3}")]));
+        let counts = [
+            counted(self.counts.draws, "draw"),
+            counted(self.api_calls, "API call"),
+            counted(self.counts.rebuilt, "rebuild"),
+            counted(self.counts.triangles, "triangle"),
+        ];
+        let memory = self.peak_rss_mib.map(|mib| format!("Peak memory: {mib:.0} MiB\n")).unwrap_or_default();
+        write!(
+            f,
+            "{}: {}, {}\n\n{table}\nLast frame: {}\n{memory}",
+            self.adapter,
+            counted(self.views as u64, "view"),
+            counted(self.frames, "frame"),
+            counts.join(", ")
+        )
+    }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clap_complete::Shell;
 
-use super::{Failure, print};
+use super::{Failure, output::print};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {

@@ -1,8 +1,11 @@
 //! `drawscope diff`: what changed in cost between two scenes, with no GPU and no display.
 
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
-use super::{Failure, Options, print, print_json, warn};
+use super::{
+    Failure, Options,
+    output::{print_result, warn},
+};
 use crate::report::{Frame, FrameCounter, FrameInput, diff::Diff};
 
 #[derive(Debug, clap::Args)]
@@ -25,12 +28,11 @@ pub fn run(Arguments { old, new, json, options }: Arguments) -> Result<(), Failu
         Ok::<_, Failure>((stage, FrameCounter::default()))
     };
     let ((mut old, mut old_counter), (mut new, mut new_counter)) = (stage(old)?, stage(new)?);
-    let (clock, mut frames) = (options.clock(1), <[Frame; 2]>::default());
+    let (clock, mut frames) = (options.clock(&old, 1), <[Frame; 2]>::default());
     for seconds in (0..clock.frames).map(|frame| clock.seconds_at(frame)) {
         let old_input = old.input_at(seconds);
         let new_input = FrameInput { views: old_input.views.clone(), ..new.input_at(seconds) };
         frames = [old_counter.run(old_input), new_counter.run(new_input)];
     }
-    let diff = Diff::new(&frames[0], &frames[1]);
-    if json { print_json(&diff) } else { print(|out| write!(out, "{diff}")) }
+    print_result(&Diff::new(&frames[0], &frames[1]), json)
 }

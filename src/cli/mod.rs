@@ -3,24 +3,21 @@
 mod bench;
 mod completions;
 mod diff;
+mod failure;
 mod options;
+mod output;
 mod render;
 mod report;
+mod staging;
 mod what_if;
 mod window;
 
-use std::{
-    io::{self, BufWriter, Write},
-    path::Path,
-    process::ExitCode,
-    time::Instant,
-};
+use std::{process::ExitCode, time::Instant};
 
 use clap::{CommandFactory, Parser};
+use failure::Failure;
 use options::Options;
 use what_if::WhatIf;
-
-use crate::{app::Stage, report::table::printable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,74 +56,49 @@ enum Command {
     Completions(completions::Arguments),
 }
 
-/// Why a command ends with a status other than 0.
-#[derive(Debug)]
-struct Failure {
-    status: u8,
-    message: String,
-}
-
-impl Failure {
-    fn bad_input(message: String) -> Self {
-        Self { status: 1, message }
-    }
-}
-
-impl<E: std::error::Error> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::bad_input(error.to_string())
-    }
-}
-
-pub fn main() -> ExitCode {
+/// # Safety
+///
+/// No other thread may be running, as it can set an environment variable.
+pub unsafe fn main() -> ExitCode {
     let started = Instant::now();
-    let arguments = Arguments::parse();
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let result = match arguments.command {
+    let result = match Arguments::try_parse() {
+        Ok(arguments) => {
+            if matches!(arguments.command, Some(Command::Render(_) | Command::Bench(_))) {
+                // SAFETY: the caller has no other thread, and none has been started here.
+                unsafe { hush_wayland() };
+            }
+            run(arguments, started)
+        }
+        Err(bad_usage) if bad_usage.use_stderr() => bad_usage.exit(),
+        Err(help) => output::print(|_| help.print()),
+    };
+    let Err(Failure { status, message }) = result else { return ExitCode::SUCCESS };
+    output::tell("error", &message);
+    ExitCode::from(status)
+}
+
+fn run(Arguments { command, window }: Arguments, started: Instant) -> Result<(), Failure> {
+    match command {
         Some(Command::Report(arguments)) => report::run(arguments),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Diff(arguments)) => diff::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments, started),
         Some(Command::Completions(arguments)) => completions::run(arguments, Arguments::command()),
-        None => window::run(arguments.window),
-    };
-    let Err(Failure { status, message }) = result else { return ExitCode::SUCCESS };
-    tell("error", &message);
-    ExitCode::from(status)
+        None => window::run(window),
+    }
 }
 
-fn tell(kind: &str, message: &str) {
-    let lines = Vec::from_iter(message.lines().map(printable));
-    // With stderr closed there is nowhere left to complain.
-    let _ = writeln!(io::stderr(), "{kind}: {}", lines.join("\n  "));
-}
-
-fn warn(warnings: impl IntoIterator<Item = String>) {
-    warnings.into_iter().for_each(|warning| tell("warning", &warning));
-}
-
-/// Writes a result to stdout.
-fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock>) -> io::Result<()>) -> Result<(), Failure> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    write(&mut out)
-        .and_then(|()| out.flush())
-        .map_err(|cause| Failure::bad_input(format!("cannot write the output: {cause}")))
-}
-
-fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
-    print(|out| {
-        serde_json::to_writer(&mut *out, value)?;
-        writeln!(out)
-    })
-}
-
-/// A picture must not replace the file that it shows, or one of that file's textures.
-fn refuse_overwriting(output: &Path, stage: &Stage) -> Result<(), Failure> {
-    match stage.is_made_from(output) {
-        true => Err(Failure::bad_input(format!(
-            "{} is part of the scene; choose another name for the picture",
-            output.display()
-        ))),
-        false => Ok(()),
+/// Mesa looks for a Wayland display even when drawing offscreen. Without this variable, as on a build server,
+/// libwayland then prints an "error:" line; with one that leads to no socket, it gives up silently.
+///
+/// # Safety
+///
+/// No other thread may be running.
+unsafe fn hush_wayland() {
+    const VARIABLE: &str = "XDG_RUNTIME_DIR";
+    if cfg!(target_os = "linux") && std::env::var_os(VARIABLE).is_none() {
+        // SAFETY: as above.
+        unsafe { std::env::set_var(VARIABLE, "/dev/null") };
     }
 }

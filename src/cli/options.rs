@@ -1,17 +1,13 @@
 //! The options that mean the same wherever they apply.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
-use super::Failure;
 use crate::{
-    app::{Arrangement, Clock, Source, Stage},
-    config::{Lighting, Look, MAX_VIEWS, Mode, Msaa, Placing, Rgb, SWITCHES, Setup, SetupError, Size, Switches},
-    gpu::Shaders,
-    import::{Asset, Limits, Progress},
-    world::{Edit, Sky},
+    app::{Arrangement, Clock, Stage},
+    config::{Lighting, Look, MAX_VIEWS, Mode, Msaa, Placing, Rgb, SWITCHES, Size, SwitchInfo, Switches},
+    import::Limits,
 };
 
 #[derive(Clone, Debug, clap::Args)]
@@ -37,7 +33,7 @@ pub struct Options {
 
     /// Cameras, switches, overrides and levels, as File > Save Setup wrote them; files and options replace its own
     #[arg(long, value_name = "FILE.toml", help_heading = "Scene")]
-    setup: Option<PathBuf>,
+    pub setup: Option<PathBuf>,
     /// Which of the file's scenes to show
     #[arg(long, value_name = "INDEX|NAME", help_heading = "Scene")]
     scene: Option<String>,
@@ -109,7 +105,7 @@ fn setting(text: &str) -> Result<(String, String), String> {
 }
 
 fn switch_help() -> String {
-    let line = |info: &crate::config::SwitchInfo| {
+    let line = |info: &SwitchInfo| {
         format!(
             "\n{} [{}; default {}]\n    {}",
             info.name,
@@ -127,13 +123,9 @@ impl Options {
             .map_or_else(Limits::default, |gib| Limits { decoded_bytes: (gib * f64::from(1 << 30)) as u64 })
     }
 
-    pub fn clock(&self, default_frames: u32) -> Clock {
-        // A setup that cannot be read is reported when the stage is made.
-        let of_setup = || Some(self.read_setup().ok()??.seconds);
-        Clock {
-            start_seconds: self.time.or_else(of_setup).unwrap_or(0.0),
-            frames: self.frames.unwrap_or(default_frames),
-        }
+    /// It starts at the stage's time, which `--time` or the setup gave it.
+    pub fn clock(&self, stage: &Stage, default_frames: u32) -> Clock {
+        Clock { start_seconds: stage.world.seconds(), frames: self.frames.unwrap_or(default_frames) }
     }
 
     pub fn arrangement(&self) -> Arrangement {
@@ -161,69 +153,9 @@ impl Options {
         }
     }
 
-    /// Likewise.
+    /// `base`, with each `--set` laid over it.
     pub fn switches(&self, mut base: Switches) -> Switches {
         self.settings.iter().for_each(|(name, value)| base.set(name, value).expect("the parser tried each setting"));
         base
-    }
-
-    pub fn load_shaders(&self) -> Result<Option<Arc<Shaders>>, Failure> {
-        Ok(self.shaders.as_deref().map(Shaders::from_folder).transpose()?.map(Arc::new))
-    }
-
-    pub fn import(&self, files: &[PathBuf]) -> Result<Vec<Arc<Asset>>, Failure> {
-        let sources = self.sources(files, self.read_setup()?.as_ref())?;
-        let results: Vec<_> =
-            sources.par_iter().map(|source| source.load(self.limits(), &Progress::default())).collect();
-        results.into_iter().map(|asset| Ok(asset?)).collect()
-    }
-
-    pub fn read_setup(&self) -> Result<Option<Setup>, Failure> {
-        Ok(self.setup.as_deref().map(Setup::read).transpose()?)
-    }
-
-    /// The files, or else the setup's levels.
-    pub fn sources(&self, files: &[PathBuf], setup: Option<&Setup>) -> Result<Vec<Source>, Failure> {
-        let Some((path, setup)) = self.setup.as_ref().zip(setup).filter(|_| files.is_empty()) else {
-            return Ok(files.iter().cloned().map(Source::File).collect());
-        };
-        let sources = setup.levels.iter().map(Source::of).collect::<Result<Vec<_>, _>>();
-        let sources = sources.and_then(|all| {
-            if all.is_empty() { Err("it names no level, so a FILE is needed".into()) } else { Ok(all) }
-        });
-        Ok(sources.map_err(|cause| SetupError { path: path.clone(), cause })?)
-    }
-
-    /// The files as levels, arranged as the options say.
-    pub fn stage(&self, files: &[PathBuf]) -> Result<Stage, Failure> {
-        self.stage_of(self.import(files)?)
-    }
-
-    pub fn stage_of(&self, assets: Vec<Arc<Asset>>) -> Result<Stage, Failure> {
-        let mut stage = Stage { size: self.size.unwrap_or_default(), ..Stage::of(assets) };
-        if let Some(setup) = self.read_setup()? {
-            if let Some(path) = setup.sky.as_ref().filter(|_| self.sky.is_none()) {
-                stage.world.edit(Edit::Sky(Sky::load(path)?));
-            }
-            super::warn(stage.apply_setup(&setup));
-        }
-        self.adjust(&mut stage).map(|()| stage)
-    }
-
-    /// Lays the options over a stage.
-    pub fn adjust(&self, stage: &mut Stage) -> Result<(), Failure> {
-        let (mut arrangement, persistent) = (self.arrangement(), stage.world.levels().next());
-        let could_play =
-            persistent.is_some_and(|level| level.animation().is_none() && !level.asset.animations.is_empty());
-        if self.time.is_some() && could_play {
-            arrangement.animation.get_or_insert_with(|| "0".into());
-        }
-        (stage.look, stage.switches) = (self.look(stage.look), self.switches(stage.switches));
-        if let Some(path) = &self.sky {
-            stage.world.edit(Edit::Sky(Sky::load(path)?));
-        }
-        stage.arrange(&arrangement)?;
-        self.time.into_iter().for_each(|seconds| stage.world.set_time(seconds));
-        Ok(())
     }
 }

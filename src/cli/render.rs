@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Failure, Options, WhatIf, warn};
+use super::{
+    Failure, Options, WhatIf,
+    output::{refuse_overwriting, warn},
+};
 use crate::{
     app::{RenderThread, Rendered, output::save_png},
     gpu::{Device, PictureRequest},
@@ -24,9 +27,10 @@ pub struct Arguments {
 
 pub fn run(Arguments { files, output, options, what_if }: Arguments) -> Result<(), Failure> {
     let thread = RenderThread::spawn(Device::headless, false, || {});
-    let (mut stage, mut shaders, clock) =
-        (what_if.applied_to(options.stage(&files)?)?, options.load_shaders()?, options.clock(1));
-    super::refuse_overwriting(&output, &stage)?;
+    let stage = options.stage(&files)?;
+    refuse_overwriting(&output, &stage)?;
+    let (clock, mut shaders) = (options.clock(&stage, 1), options.load_shaders()?);
+    let mut stage = what_if.applied_to(stage)?;
     warn(stage.world.warnings());
 
     let mut pixels = None;

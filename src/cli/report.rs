@@ -1,17 +1,16 @@
 //! `drawscope report`: the inspector's numbers, with no GPU and no display.
 
-use std::{io::Write, path::PathBuf};
+use std::path::PathBuf;
 
-use super::{Failure, Options, WhatIf, print, print_json};
+use super::{Failure, Options, WhatIf, output::print_result};
 use crate::{
     app::{Clock, Stage},
     config::CameraSource,
     report::{
-        Report,
-        advice::Cost,
+        Cost, Report,
         budget::{Budget, Spot, Watch},
-        table::{counted, listed},
         why::Why,
+        words::{counted, listed},
     },
     world::{ObjectId, World},
 };
@@ -44,8 +43,10 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { files, json, why, budget, worst_spot, no_advice, what_if, options } = arguments;
-    let (budget, clock) = (budget.as_deref().map(Budget::load).transpose()?, options.clock(1));
-    let mut stage = what_if.applied_to(options.stage(&files)?)?;
+    let budget = budget.as_deref().map(Budget::load).transpose()?;
+    let stage = options.stage(&files)?;
+    let clock = options.clock(&stage, 1);
+    let mut stage = what_if.applied_to(stage)?;
     let compared = objects_named(&stage.world, &why)?;
     let spot = if worst_spot { move_to_worst_spot(&mut stage, clock, budget.as_ref()) } else { None };
 
@@ -61,7 +62,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     );
     let advice = (!no_advice && (json || why.is_empty())).then(|| {
         let snapshot = stage.snapshot().after((0..clock.frames).map(|frame| clock.seconds_at(frame)));
-        snapshot.advise(&what_if.exclusions, Cost::of(&frame))
+        snapshot.advise(&what_if.exclusions(), Cost::of(&frame))
     });
 
     let report = Report {
@@ -72,8 +73,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         spot,
         why: &why,
     };
-    if json { print_json(&report) } else { print(|out| write!(out, "{report}")) }?;
-    verdict.filter(|verdict| verdict.over).map_or(Ok(()), |verdict| Err(Failure { status: 3, message: verdict.text }))
+    print_result(&report, json)?;
+    verdict.filter(|verdict| verdict.over).map_or(Ok(()), |verdict| Err(Failure::over_budget(verdict.text)))
 }
 
 fn move_to_worst_spot(stage: &mut Stage, clock: Clock, budget: Option<&Budget>) -> Option<Spot> {

@@ -16,9 +16,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { files, options }: Arguments) -> Result<(), Failure> {
-    let (mut setup, arrangement) = (options.read_setup()?, options.arrangement());
+    let (setup, arrangement) = (options.read_setup()?, options.arrangement());
     let sources = options.sources(&files, setup.as_ref())?;
-    setup.iter_mut().filter(|_| options.sky.is_some()).for_each(|setup| setup.sky = None);
     Ok(window::run(Launch {
         sources,
         setup,

@@ -1,11 +1,14 @@
 //! Setups: cameras, switches, overrides and levels in a TOML file, so that a test can be repeated.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsStr,
+    path::{Path, PathBuf},
+};
 
 use glam::{DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{CameraSource, Lens, Look, MAX_VIEWS, Overrides, Switches, ViewSetup};
+use super::{CameraSource, Lens, Look, MAX_VIEWS, Overrides, Switches, ViewSetup, read_regular_file};
 
 /// Paths are whole in memory, and relative to the setup's folder in its file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -70,10 +73,7 @@ impl Setup {
 
     pub fn read(path: &Path) -> Result<Self, SetupError> {
         let read = || -> Result<Self, Box<dyn std::error::Error>> {
-            if !std::fs::metadata(path)?.is_file() {
-                return Err("it is not a regular file".into());
-            }
-            let mut setup = Self::parse(&encoding_rs::UTF_8.decode(&std::fs::read(path)?).0)?;
+            let mut setup = Self::parse(&encoding_rs::UTF_8.decode(&read_regular_file(path)?).0)?;
             let folder = path.parent().unwrap_or(Path::new(""));
             setup.paths().for_each(|path| *path = folder.join(&*path));
             Ok(setup)
@@ -103,7 +103,7 @@ impl Setup {
         if self.views.len() > MAX_VIEWS {
             return Err(format!("it has {} views, and {MAX_VIEWS} is the most", self.views.len()));
         }
-        if let Some(view) = self.views.iter().find(|view| !is_sound(view)) {
+        if let Some(view) = self.views.iter().find(|view| !is_sound_view(view)) {
             return Err(format!(
                 "the view {:?} needs finite numbers, an eye apart from its target, and a lens that is open",
                 view.name
@@ -134,7 +134,7 @@ impl Setup {
         };
         for path in self.paths() {
             let file = whole(path);
-            *path = file.strip_prefix(whole(folder)).unwrap_or(&file).into();
+            *path = file.strip_prefix(whole(folder)).map(with_slashes).unwrap_or(file);
         }
         Ok(format!("version = {}\n{}", Self::VERSION, toml::to_string(&self)?))
     }
@@ -144,7 +144,12 @@ impl Setup {
     }
 }
 
-fn is_sound(view: &ViewSetup) -> bool {
+/// Every system reads `/`, so a setup saved on Windows opens on the others.
+fn with_slashes(relative: &Path) -> PathBuf {
+    Vec::from_iter(relative).join(OsStr::new("/")).into()
+}
+
+fn is_sound_view(view: &ViewSetup) -> bool {
     let CameraSource::Free(camera) = view.camera else { return view.lod_bias.is_finite() };
     let is_open = match camera.lens {
         Lens::Perspective { fov_y_radians } => fov_y_radians > 0.0 && fov_y_radians < std::f32::consts::PI,
@@ -170,9 +175,12 @@ mod tests {
     fn files_beside_a_setup_move_with_it() {
         let folder = tempfile::tempdir().unwrap();
         let level = |file: PathBuf| LevelSetup { file: Some(file), ..LevelSetup::default() };
-        let setup = Setup { levels: vec![level("project/town.glb".into())], ..Setup::default() };
+        let setup =
+            Setup { levels: vec![level(["project", "levels", "town.glb"].iter().collect())], ..Setup::default() };
         let path = folder.path().join("setup.toml");
-        std::fs::write(&path, format!("\u{feff}{}", setup.to_toml(Path::new("project")).unwrap())).unwrap();
-        assert_eq!(Setup::read(&path).unwrap().levels, [level(folder.path().join("town.glb"))]);
+        let text = setup.to_toml(Path::new("project")).unwrap();
+        assert!(text.contains(r#"file = "levels/town.glb""#), "{text}");
+        std::fs::write(&path, format!("\u{feff}{text}")).unwrap();
+        assert_eq!(Setup::read(&path).unwrap().levels, [level(folder.path().join("levels/town.glb"))]);
     }
 }

@@ -1,13 +1,13 @@
 //! What the render thread publishes of one frame. The window, `report` and the tests all read this.
 
-use std::{borrow::Cow, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use crate::{
     base::Aabb,
     draw::PerPass,
     scene::{BatchId, Invalidation, Tables},
     visibility::{Counters, Draw, DrawList, Probe, Source, ViewLists},
-    world::{MaterialId, ObjectId},
+    world::ObjectId,
 };
 
 /// The wall time of each stage.
@@ -113,27 +113,5 @@ impl Frame {
     pub fn is_fading(&self) -> bool {
         let mut rebuilt = self.views.iter().flat_map(|view| &view.lists).flat_map(|list| &list.rebuilt);
         self.tables.switches.lod_fade && rebuilt.any(|rebuilt| rebuilt.command.fade != 0)
-    }
-}
-
-/// Names, in the file's terms.
-impl Tables {
-    pub fn object_name(&self, object: ObjectId) -> Cow<'_, str> {
-        let proxy = &self.objects[object].proxy;
-        let name = self.levels[proxy.level].node_label(proxy.node);
-        match &proxy.shape.kind {
-            crate::world::ShapeKind::Landscape { section, .. } => {
-                format!("{name} ({}, {})", section.x, section.y).into()
-            }
-            _ => name,
-        }
-    }
-
-    pub fn material_name(&self, material: MaterialId) -> Cow<'_, str> {
-        match &*self.materials[material].source {
-            source if source.is_default => "no material".into(),
-
-            source => source.name.as_str().into(),
-        }
     }
 }

@@ -1,36 +1,11 @@
 //! The report as JSON.
 
-use serde::{Serialize, Serializer};
+use serde::{Serialize, Serializer, ser::SerializeMap};
 
-use super::{
-    BucketUse, Frame, MeshRow, RebuildTally, ViewRow,
-    advice::Advice,
-    budget::{Spot, Verdict},
-    diagnosis::Diagnosis,
-    why::Why,
-};
+use super::{BucketUse, MeshRow, RebuildTally, Report, ViewRow, diagnosis::Diagnosis};
 
 /// Rises when a key changes its meaning or goes.
 pub const SCHEMA: u32 = 1;
-
-/// A frame, with what the world and the advisor have to add to it.
-pub struct Report<'a> {
-    pub frame: &'a Frame,
-    pub warnings: &'a [String],
-    /// `None` if it was not worked out.
-    pub advice: Option<&'a [Advice]>,
-    pub verdict: Option<&'a Verdict>,
-    pub spot: Option<Spot>,
-    /// By view, if two objects were to be compared. As text, it takes the place of the tables.
-    pub why: &'a [Why],
-}
-
-impl<'a> Report<'a> {
-    /// Of the frame alone.
-    pub fn new(frame: &'a Frame, warnings: &'a [String]) -> Self {
-        Self { frame, warnings, advice: None, verdict: None, spot: None, why: &[] }
-    }
-}
 
 /// Serialises rows as they are made, so that a million never stand in memory at once.
 struct Rows<F>(F);
@@ -50,7 +25,6 @@ struct SceneRow {
 
 impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeMap;
         let (frame, tables) = (self.frame, &*self.frame.tables);
         let (tally, bucket_use) = (RebuildTally::of(frame), BucketUse::of(frame));
         let scene = SceneRow {

@@ -6,23 +6,20 @@ use super::{
     BucketUse, MeshRow, RebuildTally, Report, ViewRow,
     advice::AdviceList,
     diagnosis::{Diagnosis, Share},
-    table::{TextTable, counted, grouped, printable, shortened, wrapped},
+    table::{MOST_ROWS, TextTable},
+    words::{counted, grouped, printable, shortened, wrapped},
 };
 use crate::{config::Path, visibility::Counters};
-
-/// The longest that a table gets. The JSON has every row.
-pub(super) const MOST_ROWS: usize = 40;
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tables = &self.frame.tables;
-        let files = Vec::from_iter(tables.levels.iter().map(|(_, asset)| asset.path.display().to_string()));
         let (objects, triangles) =
             (counted(tables.totals.objects, "object"), counted(tables.totals.triangles, "triangle"));
         writeln!(
             f,
             "{}: {objects}, {triangles}, {}",
-            printable(&files.join(", ")),
+            printable(&tables.file_names()),
             counted(tables.buckets.len() as u64, "state bucket")
         )?;
         if self.why.is_empty() {
@@ -48,14 +45,6 @@ impl fmt::Display for Report<'_> {
 
 fn by_view(counts: impl Iterator<Item = u32>) -> String {
     Vec::from_iter(counts.map(grouped)).join(" / ")
-}
-
-pub(super) fn write_table(f: &mut fmt::Formatter<'_>, title: &str, table: &TextTable, rows: usize) -> fmt::Result {
-    write!(f, "\n{title}\n{table}")?;
-    match rows.saturating_sub(MOST_ROWS) {
-        0 => Ok(()),
-        more => writeln!(f, "  and {} more; --json lists all", grouped(more as u64)),
-    }
 }
 
 fn write_shares<K>(f: &mut fmt::Formatter<'_>, heading: &str, shares: &[Share<K>]) -> fmt::Result {
@@ -151,7 +140,7 @@ impl Report<'_> {
                 Vec::from_iter(headline.reasons.explained(row.vertex_factory, &tables.switches)).join("; "),
             ]);
         }
-        write_table(f, &title, &table, batches.len())
+        table.write_first_of(f, &title, batches.len())
     }
 
     fn write_buckets(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -180,6 +169,6 @@ impl Report<'_> {
                 grouped(row.draws_saved),
             ]);
         }
-        write_table(f, "Buckets, most draws saved first", &table, buckets.len())
+        table.write_first_of(f, "Buckets, most draws saved first", buckets.len())
     }
 }

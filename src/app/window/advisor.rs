@@ -11,7 +11,8 @@ use crate::{
     config::{Camera, CameraSource, Lighting, MAX_VIEWS, Size, Switches, ViewSetup},
     import::Asset,
     report::{
-        advice::{Advice, AdviceId, Cost, Exclusions},
+        Cost,
+        advice::{Advice, AdviceId, Exclusions},
         budget::{Budget, Spot},
     },
     ui::{AdviceIntent, AdviceJob, Advising, Intent, Notice, Tab, kit::text::file_name},

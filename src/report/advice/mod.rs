@@ -16,17 +16,14 @@ use std::{cmp::Reverse, str::FromStr, sync::Arc};
 pub use exclusions::Exclusions;
 use rayon::prelude::*;
 pub use rules::{RULES, Rule};
-use rustc_hash::FxHashSet;
 use serde::Serialize;
 pub use text::AdviceList;
 
 use self::{draft::Draft, survey::Survey};
-use super::Frame;
+use super::{Cost, Savings};
 use crate::{
     config::Switches,
-    draw::Attributes,
     import::{Asset, NodeIndex},
-    visibility::Counters,
     world::{LevelId, LevelSnapshot},
 };
 
@@ -68,51 +65,6 @@ impl FromStr for AdviceId {
         match level.parse() {
             Ok(level) if RULES[nearest].name == name => Ok(Self { rule: nearest, level: LevelId(level) }),
             _ => Err(format!("there is no such advice; did you mean {:?}?", RULES[nearest].name)),
-        }
-    }
-}
-
-/// What a frame costs, in the terms that advice can change.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Cost {
-    pub counters: Counters,
-    /// Of vertices and indices.
-    pub bytes: u64,
-}
-
-impl Cost {
-    pub fn of(frame: &Frame) -> Self {
-        let (mut seen, mut bytes) = (FxHashSet::default(), 0);
-        for (_, geometry) in frame.tables.geometries.iter() {
-            bytes += size_of_val(&geometry.source.indices[..]);
-            if seen.insert(Arc::as_ptr(&geometry.source.vertices)) {
-                bytes +=
-                    Attributes::streams(&geometry.source.vertices).iter().map(|stream| stream.len()).sum::<usize>();
-            }
-        }
-        Self { counters: frame.total(), bytes: bytes as u64 }
-    }
-}
-
-/// Summed over views and passes. A negative saving is a cost.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Savings {
-    pub draws: i64,
-    pub rebuilt: i64,
-    pub state_changes: i64,
-    pub triangles: i64,
-    pub bytes: i64,
-}
-
-impl Savings {
-    pub fn between(before: Cost, after: Cost) -> Self {
-        let saved = |figure: fn(Cost) -> u64| figure(before) as i64 - figure(after) as i64;
-        Self {
-            draws: saved(|cost| cost.counters.draws.into()),
-            rebuilt: saved(|cost| cost.counters.rebuilt.into()),
-            state_changes: saved(|cost| cost.counters.state_changes.into()),
-            triangles: saved(|cost| cost.counters.triangles),
-            bytes: saved(|cost| cost.bytes),
         }
     }
 }

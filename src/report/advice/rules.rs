@@ -1,7 +1,7 @@
 //! The one table of the kinds of advice.
 
-use super::{Savings, draft::Draft, fixes};
-use crate::visibility::Counters;
+use super::{draft::Draft, fixes};
+use crate::{report::Savings, visibility::Counters};
 
 #[derive(Debug)]
 pub struct Rule {

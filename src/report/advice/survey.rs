@@ -127,7 +127,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether an object draws one undeformed copy of one mesh.
-    pub fn is_rigid(&self, node: NodeIndex) -> bool {
+    fn is_rigid(&self, node: NodeIndex) -> bool {
         let details = self.details(node);
         let has_morphs = !self.mesh_of(node).1.weights.is_empty();
         details.skin.is_none() && details.repeat.is_none() && details.lods.is_none() && !has_morphs

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::{Advice, Savings};
+use super::Advice;
 use crate::{
     import::{Asset, NodeIndex},
-    report::table::{counted, grouped, listed, shortened, wrapped},
+    report::words::{grouped, listed, shortened, wrapped},
 };
 
 const MOST_NAMES: usize = 3;
@@ -15,32 +15,6 @@ pub(super) fn names(asset: &Asset, nodes: &[NodeIndex]) -> String {
     let mut names = Vec::from_iter(nodes.iter().take(MOST_NAMES).map(|node| shortened(&asset.node_label(*node))));
     names.extend((nodes.len() > MOST_NAMES).then(|| format!("{} more", grouped((nodes.len() - MOST_NAMES) as u64))));
     listed(&names)
-}
-
-impl Savings {
-    /// The figures that fall, for a `sign` of 1, or that rise, for -1. `None` if there is none.
-    fn in_words(&self, sign: i64) -> Option<String> {
-        let counts = [
-            (self.draws, "draw"),
-            (self.rebuilt, "rebuild"),
-            (self.state_changes, "state change"),
-            (self.triangles, "triangle"),
-        ];
-        let counts = counts.into_iter().filter(|(count, _)| count.signum() == sign);
-        let mut parts = Vec::from_iter(counts.map(|(count, noun)| counted(count.unsigned_abs(), noun)));
-        let kibibytes = self.bytes / 1024;
-        parts.extend((kibibytes.signum() == sign).then(|| format!("{} KiB", grouped(kibibytes.unsigned_abs()))));
-        (!parts.is_empty()).then(|| listed(&parts))
-    }
-
-    /// Such as `12 draws and 30 KiB`.
-    pub fn gains(&self) -> Option<String> {
-        self.in_words(1)
-    }
-
-    pub fn losses(&self) -> Option<String> {
-        self.in_words(-1)
-    }
 }
 
 impl Advice {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use strum::VariantArray;
 
 use super::{Budget, Limit, Measure, Scope};
+use crate::config::read_regular_file;
 
 /// Each starter budget's name and text.
 pub const STARTERS: [(&str, &str); 3] = [
@@ -26,14 +27,9 @@ impl Budget {
         if let Some(starter) = path.to_str().and_then(Self::starter).filter(|_| !path.is_file()) {
             return Ok(starter);
         }
-        let read = || {
-            if !std::fs::metadata(path).map_err(|error| error.to_string())?.is_file() {
-                return Err("it is not a regular file".into());
-            }
-            let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-            Self::parse(path.display().to_string(), &bytes)
-        };
-        read().map_err(|problem| BudgetError { path: path.into(), problem })
+        let bytes = read_regular_file(path).map_err(|error| error.to_string());
+        let budget = bytes.and_then(|bytes| Self::parse(path.display().to_string(), &bytes));
+        budget.map_err(|problem| BudgetError { path: path.into(), problem })
     }
 
     pub fn starter(name: &str) -> Option<Self> {

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::{Budget, Scope};
 use crate::{
     config::{FreeCamera, Lens},
-    report::table::{counted, grouped},
+    report::words::{counted, grouped},
     visibility::Counters,
     world::{World, grid_points},
 };

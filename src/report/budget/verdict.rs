@@ -8,7 +8,8 @@ use super::{Budget, Limit, Scope};
 use crate::report::{
     Frame,
     diagnosis::{self, Diagnoser, DrawCause, LevelNode, Share},
-    table::{TextTable, counted, grouped, listed, printable, shortened, wrapped},
+    table::TextTable,
+    words::{counted, grouped, listed, printable, shortened, wrapped},
 };
 
 /// One limit, and the worst that was seen of it.

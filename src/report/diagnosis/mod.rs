@@ -10,7 +10,7 @@ pub use cause::DrawCause;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::Frame;
+use super::{Frame, words::grouped};
 use crate::{
     base::IdVec,
     import::{Asset, NodeIndex},
@@ -165,18 +165,18 @@ impl<K> Default for Tally<K> {
 }
 
 impl<K: Copy + Ord + Hash> Tally<K> {
-    pub fn add(&mut self, key: K, cost: Counters) {
+    fn add(&mut self, key: K, cost: Counters) {
         *self.0.entry(key).or_default() += cost;
     }
 
     /// The `most` heaviest, and then the rest as one.
-    pub fn ranked(self, most: usize, weight: impl Fn(&Counters) -> u64, name: impl Fn(K) -> String) -> Vec<Share<K>> {
+    fn ranked(self, most: usize, weight: impl Fn(&Counters) -> u64, name: impl Fn(K) -> String) -> Vec<Share<K>> {
         let mut all = Vec::from_iter(self.0);
         let order = |(key, cost): &(K, Counters)| (Reverse(weight(cost)), *key);
         let mut rest = None;
         if all.len() > most.saturating_add(1) {
             all.select_nth_unstable_by_key(most, order);
-            let name = format!("{} more", super::table::grouped((all.len() - most) as u64));
+            let name = format!("{} more", grouped((all.len() - most) as u64));
             rest = Some(Share { key: None, name, cost: all.drain(most..).map(|(_, cost)| cost).sum() });
         }
         all.sort_unstable_by_key(order);

@@ -5,7 +5,7 @@ use crate::{
     draw::Pass,
     report::{
         Frame,
-        table::{counted, grouped, listed},
+        words::{counted, grouped, listed},
     },
 };
 

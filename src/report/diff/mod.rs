@@ -5,10 +5,7 @@ mod text;
 
 use serde::Serialize;
 
-use super::{
-    Frame, SCHEMA,
-    advice::{Cost, Savings},
-};
+use super::{Cost, Frame, SCHEMA, Savings};
 use crate::{config::Path, draw::BucketId, visibility::Counters};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -16,7 +13,7 @@ pub struct Diff {
     pub schema: u32,
     pub old: Totals,
     pub new: Totals,
-    /// New less old.
+    /// New less old: what going back would save.
     pub change: Savings,
     /// Only those that changed, most added draws first.
     pub meshes: Vec<MeshChange>,
@@ -99,7 +96,7 @@ impl Totals {
         let tables = &frame.tables;
         let views = frame.views.iter().map(|view| ViewTotals { name: view.view.name.clone(), counters: view.total() });
         Self {
-            file: Vec::from_iter(tables.levels.iter().map(|(_, asset)| asset.path.display().to_string())).join(", "),
+            file: tables.file_names(),
             objects: tables.totals.objects,
             state_buckets: tables.buckets.len(),
             counters,

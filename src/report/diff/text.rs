@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::{Change, Diff, MeshChange, MeshState, Totals};
 use crate::report::{
-    table::{TextTable, grouped, printable, shortened, signed},
-    text::{MOST_ROWS, write_table},
+    table::{MOST_ROWS, TextTable},
+    words::{counted, grouped, printable, shortened, signed},
 };
 
 impl fmt::Display for Diff {
@@ -38,13 +38,13 @@ impl fmt::Display for Diff {
             let numbers = [primitive.to_string(), lod.to_string(), change.to_string(), signed(*added_draws)];
             table.row([shortened(name)].into_iter().chain(numbers).chain([old, new]));
         }
-        write_table(f, "Meshes that changed, most added draws first", &table, self.meshes.len())
+        table.write_first_of(f, "Meshes that changed, most added draws first", self.meshes.len())
     }
 }
 
 fn described(state: &MeshState, change: Change) -> String {
     match state.bucket_members {
-        _ if change == Change::Draws => format!("in {}", crate::report::table::counted(state.draws, "draw")),
+        _ if change == Change::Draws => format!("in {}", counted(state.draws, "draw")),
         0 => state.path.to_string(),
         1 => format!("{}, alone in its bucket", state.path),
         members => format!("{}, in a bucket of {}", state.path, grouped(members)),

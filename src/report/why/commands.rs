@@ -6,7 +6,7 @@ use super::Side;
 use crate::{
     draw::{Attributes, PipelineFlags},
     import::{Factor, Material, Slot},
-    report::table::{counted, listed},
+    report::words::{counted, listed},
     scene::Tables,
 };
 
@@ -78,7 +78,7 @@ pub(super) fn state_differences(tables: &Tables, sides: [&Side; 2]) -> Vec<Strin
 }
 
 /// The name of each value or image in which two materials differ.
-pub fn material_differences(a: &Material, b: &Material) -> Vec<String> {
+fn material_differences(a: &Material, b: &Material) -> Vec<String> {
     let factors = Factor::VARIANTS.iter().filter(|factor| a.factors[**factor] != b.factors[**factor]);
     let mut parts = Vec::from_iter(factors.map(|factor| factor.label().to_owned()));
     parts.extend((a.model != b.model).then(|| "shading model".into()));

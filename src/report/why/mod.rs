@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Frame, table::printable};
+use super::{Frame, words::printable};
 use crate::{
     config::Pipeline,
     draw::{DrawCommand, FrameData, GeometryId, Pass, Reasons, VertexFactory},

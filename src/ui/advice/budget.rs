@@ -6,7 +6,7 @@ use super::{AdviceIntent, AdviceJob};
 use crate::{
     report::{
         budget::{Budget, Check, STARTERS},
-        table::{counted, grouped},
+        words::{counted, grouped},
     },
     ui::{
         Command, Intent, Intents, Model,

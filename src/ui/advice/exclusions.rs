@@ -39,7 +39,7 @@ impl ExclusionsPanel {
                 ui.checkbox(&mut exclusions.join_extras, "Join nodes that have extras")
                     .on_hover_text("Extras are a sign that a game refers to a node, and may move it.");
                 exclusions.patterns.retain(|pattern| {
-                    let chip = ui.button((crate::report::table::shortened(pattern), icon::X));
+                    let chip = ui.button((crate::report::words::shortened(pattern), icon::X));
                     !chip.accessible_name(format!("Stop excluding {pattern}")).clicked()
                 });
             });

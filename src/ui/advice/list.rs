@@ -6,9 +6,10 @@ use strum::VariantArray;
 use super::{AdviceIntent, AdviceJob, Advising};
 use crate::{
     report::{
-        advice::{Advice, AdviceId, Cost, Savings},
+        Cost, Savings,
+        advice::{Advice, AdviceId},
         budget::Measure,
-        table::{grouped, listed},
+        words::{grouped, listed},
     },
     ui::{
         Intent, Intents, Model, Selection,

@@ -11,7 +11,8 @@ use super::{
     tabs::{scrolled, split},
 };
 use crate::report::{
-    advice::{Advice, AdviceId, Cost, Exclusions},
+    Cost,
+    advice::{Advice, AdviceId, Exclusions},
     budget::{Budget, Spot},
 };
 

@@ -2,7 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
-pub use crate::report::table::{counted, grouped as count};
+pub use crate::report::words::{counted, grouped as count};
 
 /// In at most five characters.
 pub fn brief(value: u64) -> String {

@@ -10,7 +10,10 @@ use drawscope::{
     app::{Stage, examples::EXAMPLES},
     config::Placing,
     import::{Asset, Progress},
-    report::advice::{Advice, Cost, Exclusions},
+    report::{
+        Cost,
+        advice::{Advice, Exclusions},
+    },
 };
 
 pub fn stage_of(asset: Asset, views: usize) -> Stage {

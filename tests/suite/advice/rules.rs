@@ -7,8 +7,8 @@ use drawscope::{
     config::FeatureLevel,
     import::NodeIndex,
     report::{
-        FrameCounter,
-        advice::{Cost, Exclusions, RULES, Savings},
+        Cost, FrameCounter, Savings,
+        advice::{Exclusions, RULES},
     },
     world::{Edit, LevelId, ObjectState},
 };

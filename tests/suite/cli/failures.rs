@@ -9,6 +9,7 @@ fn bad_usage_is_status_2_and_says_what_is_allowed() {
     for (arguments, expected) in [
         ("report", "<FILE>"),
         ("render yard.glb", "--output"),
+        ("completions csh", "bash, elvish, fish, powershell, zsh"),
         ("report yard.glb --jsno", "--json"),
         ("report yard.glb --views 0", "1..=8"),
         ("report yard.glb --views 9", "1..=8"),

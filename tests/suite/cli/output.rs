@@ -1,6 +1,9 @@
 //! Results are written whole or not at all.
 
-use std::{fs, io};
+use std::{
+    fs,
+    io::{self, Write},
+};
 
 use drawscope::app::output::write_whole;
 
@@ -8,6 +11,19 @@ use super::*;
 use crate::program::{Outcome, command, run};
 
 const RENDER: &str = "render yard.glb --size 48x32 --set shadow-size=128 -o";
+const BENCH: &str = "bench yard.glb --size 48x32 --set shadows=off --frames 1";
+/// Each way of printing a result.
+const PRINTING: [&str; 9] = [
+    "report yard.glb",
+    "report yard.glb --json",
+    "diff yard.glb yard.glb",
+    "diff yard.glb yard.glb --json",
+    BENCH,
+    "bench yard.glb --size 48x32 --set shadows=off --frames 1 --json",
+    "completions bash",
+    "--help",
+    "--version",
+];
 
 #[test]
 fn render_replaces_a_picture_with_the_same_bytes_each_time() {
@@ -59,24 +75,63 @@ fn a_write_that_fails_halfway_leaves_no_half_file() {
 }
 
 #[test]
+fn a_shot_that_cannot_be_written_is_status_1_and_the_timings_are_not_lost() {
+    let folder = folder_with(&yard());
+    let outcome = run(&folder, &format!("{BENCH} --json --shot nowhere/out.png"));
+    assert!(outcome.status == 1 && outcome.stderr.contains("its folder does not exist"), "{outcome:?}");
+    assert_eq!(outcome.json()["frames"], 1);
+    run(&folder, &format!("{BENCH} --shot yard.glb")).assert_fails(1, "is part of the scene");
+    assert_eq!(names_in(&folder), ["yard.glb"]);
+}
+
+#[test]
+fn a_picture_never_replaces_the_sky() {
+    let folder = folder_with(&yard());
+    let sky = folder.path().join("sky.hdr");
+    image::Rgb32FImage::from_pixel(4, 2, image::Rgb([0.5; 3])).save(&sky).unwrap();
+    let before = fs::read(&sky).unwrap();
+    run(&folder, &format!("{RENDER} sky.hdr --sky sky.hdr")).assert_fails(1, "is part of the scene");
+    assert!(fs::read(sky).unwrap() == before);
+}
+
+#[test]
+fn drawing_on_a_build_server_prints_no_error() {
+    let folder = folder_with(&yard());
+    for arguments in [&format!("{RENDER} out.png"), BENCH] {
+        let outcome = Outcome::of(command(&folder, arguments).env_remove("XDG_RUNTIME_DIR"));
+        assert!(outcome.status == 0 && !outcome.stderr.contains("error"), "{outcome:?}");
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_status_1_and_no_panic() {
     let folder = folder_with(&yard());
-    // The report outgrows a pipe's buffer, so it fails even if another test's child holds the reader for a moment.
-    let (reader, writer) = io::pipe().unwrap();
+    let (reader, mut writer) = io::pipe().unwrap();
     drop(reader);
-    let arguments = format!("report --json{}", " yard.glb".repeat(100));
-    Outcome::of(command(&folder, &arguments).stdout(writer)).assert_fails(1, "cannot write the output");
+    // Another test's child may hold the reader for a moment, between its fork and its exec.
+    while writer.write(&[0; 4096]).is_ok() {}
+    for arguments in PRINTING {
+        let closed = writer.try_clone().unwrap();
+        Outcome::of(command(&folder, arguments).stdout(closed)).assert_fails(1, "cannot write the output");
+    }
+    let outcome = Outcome::of(command(&folder, "report missing.glb").stderr(writer));
+    assert_eq!(outcome.status, 1);
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_device_is_status_1() {
     let folder = folder_with(&yard());
-    for arguments in ["report yard.glb", "report yard.glb --json", "diff yard.glb yard.glb"] {
-        let full = fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
-        Outcome::of(command(&folder, arguments).stdout(full)).assert_fails(1, "No space left");
+    let full = || fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
+    for arguments in PRINTING {
+        Outcome::of(command(&folder, arguments).stdout(full())).assert_fails(1, "No space left");
     }
     run(&folder, &format!("{RENDER} /dev/full")).assert_fails(1, "No space left");
+    let outcome = run(&folder, &format!("{BENCH} --shot /dev/full"));
+    assert!(outcome.status == 1 && outcome.stderr.contains("No space left"), "{outcome:?}");
+
+    Outcome::of(command(&folder, &format!("{BENCH} --shot kept.png")).stdout(full())).assert_fails(1, "No space left");
+    assert_eq!(image::image_dimensions(folder.path().join("kept.png")).unwrap(), (48, 32));
 }
 
 #[test]

@@ -19,7 +19,7 @@ use crate::{
             survey::{Survey, is_translucent, look_of},
             weld::Welder,
         },
-        table::counted,
+        words::counted,
     },
 };
 

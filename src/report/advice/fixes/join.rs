@@ -17,7 +17,7 @@ use crate::{
             weld::Welder,
         },
         diagnosis::subtrees,
-        table::{counted, grouped},
+        words::{counted, grouped},
     },
 };
 

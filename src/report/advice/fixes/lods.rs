@@ -20,10 +20,11 @@ const PIXELS_A_TRIANGLE: f32 = 4.0;
 pub fn add(draft: &mut Draft) -> Option<String> {
     let survey = draft.survey;
     let triangles = |mesh: &Mesh| mesh.primitives.iter().map(|part| part.geometry.triangles()).sum::<u64>();
-    let lacks_lods = |node: &&_| survey.details(**node).lods.is_none();
-    let dense = Vec::from_iter(survey.meshes().filter(|(index, mesh)| {
-        triangles(mesh) >= FEWEST_TRIANGLES && survey.users[*index].iter().all(|node| lacks_lods(&node))
-    }));
+    let lacks_lods = |node: &_| survey.details(*node).lods.is_none();
+    let dense =
+        Vec::from_iter(survey.meshes().filter(|(index, mesh)| {
+            triangles(mesh) >= FEWEST_TRIANGLES && survey.users[*index].iter().all(lacks_lods)
+        }));
 
     let mut geometries = Vec::from_iter(dense.iter().flat_map(|(_, mesh)| &mesh.primitives).map(|part| &part.geometry));
     geometries.sort_by_key(|geometry| Arc::as_ptr(geometry));

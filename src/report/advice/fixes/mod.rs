@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use crate::{
     import::{Geometry, Primitive},
-    report::table::counted,
+    report::words::counted,
 };
 
 /// Tells geometries apart as the pipeline does, for as long as their asset lives.
