@@ -73,7 +73,8 @@ fn assemble(file: Stored, path: &Path, files: Files, job: &Job) -> Result<Asset>
     decoded_images?;
     asset.materials = look::finish_materials(parts.materials, meshes.materials_in_use(), &images)?;
 
-    nodes::attach(&mut asset, &source, &parts.attachments)?;
+    let morphing = animations::morphing_nodes(&asset, &document);
+    nodes::attach(&mut asset, &source, &parts.attachments, &morphing)?;
     asset.animations = animations::decode(&asset, &source)?;
     asset.dependencies = source.files.dependencies();
     asset.warnings = job.finish()?;

@@ -231,7 +231,7 @@ fn eye(ui: &mut Ui, is_hidden: bool, name: &str) -> bool {
 fn icon_of(node: &Node) -> &'static str {
     let details = node.details.as_deref();
     match details.and_then(|details| details.repeat.as_ref()) {
-        Some(Repeat::Instances(_)) => icon::TREES,
+        Some(Repeat::Instances(_) | Repeat::MorphingInstances(_)) => icon::TREES,
         Some(Repeat::Emitter(_)) => icon::SPARKLES,
         Some(Repeat::Landscape(_)) => icon::MOUNTAIN,
         None if details.is_some_and(|details| details.skin.is_some()) => icon::PERSON_STANDING,

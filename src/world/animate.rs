@@ -7,8 +7,9 @@ use super::{
     playback::{self, Playback},
 };
 use crate::{
+    base::IdVec,
     config::Lens,
-    import::{Material, MaterialIndex, NodeProperty, Target},
+    import::{Material, MaterialIndex, NodeIndex, NodeProperty, Target},
 };
 
 impl Level {
@@ -23,7 +24,8 @@ impl Level {
                 self.send_material(index, material.clone(), changes);
             }
             self.moved.fill(true);
-            self.send_followers(changes);
+            self.send_moves(changes);
+            self.send_visibility(changes);
             self.moved.fill(false);
         }
         let animation = animation.filter(|index| *index < self.asset.animations.len());
@@ -43,9 +45,8 @@ impl Level {
 
     /// Whether the object's node, or one of its joints, is marked.
     #[inline]
-    fn depends_on(&self, object: &LevelObject, marked: &[bool]) -> bool {
-        let joints = self.skin_of(object).map_or(&[][..], |skin| &skin.joints);
-        marked[object.node.0 as usize] || joints.iter().any(|joint| marked[joint.0 as usize])
+    fn depends_on(&self, object: &LevelObject, marked: &IdVec<NodeIndex, bool>) -> bool {
+        marked[object.node] || self.skin_of(object).is_some_and(|skin| skin.joints.iter().any(|joint| marked[*joint]))
     }
 
     /// Returns whether a light may have changed.
@@ -62,7 +63,10 @@ impl Level {
             playback.move_nodes(&mut self.hierarchy, &mut self.moved);
             lights_changed = self.drive_the_rest(&playback, changes)
                 || self.light_nodes.iter().any(|(node, _)| playback.drives[*node]);
-            self.send_followers(changes);
+            self.send_moves(changes);
+            if playback.drives_visibility {
+                self.send_visibility(changes);
+            }
         }
         self.playback = Some(playback);
         lights_changed
@@ -113,18 +117,20 @@ impl Level {
         drives_light
     }
 
-    fn send_followers(&mut self, changes: &mut SceneChanges) {
+    fn send_moves(&self, changes: &mut SceneChanges) {
         let mut joints = Vec::new();
-        for follower in 0..self.followers.len() {
-            let index = self.followers[follower];
-            let object = &self.objects[index];
+        for object in self.followers.iter().map(|index| &self.objects[*index]) {
             if self.depends_on(object, &self.moved) && !self.is_deleted(object) {
-                changes.push(SceneChange::Move(object.id, self.placement_of(object)));
+                // Unlike `push`, this makes room first, so the change is built in place.
+                changes.list.extend(std::iter::once_with(|| SceneChange::Move(object.id, self.placement_of(object))));
                 if matches!(object.shape.kind, ShapeKind::Deformed { .. }) {
                     self.send_deformation(object, &mut joints, changes);
                 }
             }
-            self.send_hidden(index, changes);
         }
+    }
+
+    fn send_visibility(&mut self, changes: &mut SceneChanges) {
+        (0..self.followers.len()).for_each(|follower| self.send_hidden(self.followers[follower], changes));
     }
 }

@@ -4,7 +4,7 @@ use glam::DAffine3;
 
 use crate::{
     base::IdVec,
-    import::{Asset, NodeIndex, Transform},
+    import::{Asset, NodeIndex},
 };
 
 #[derive(Debug)]
@@ -48,7 +48,7 @@ impl Hierarchy {
             let node = &asset.nodes[index];
             placed[index] = true;
             self.order.push(index);
-            self.place(index, &node.transform, !node.details.as_ref().is_some_and(|details| details.hidden));
+            self.place(index, &node.parent_from_local(), node.is_visible());
             for &child in node.children.iter().rev().filter(|child| !placed[**child]) {
                 self.parents[child] = index;
                 stack.push(child);
@@ -57,13 +57,13 @@ impl Hierarchy {
     }
 
     /// Sets a node from its parent, which is up to date. Returns whether it moved.
-    #[inline]
-    pub(super) fn place(&mut self, node: NodeIndex, local: &Transform, visible: bool) -> bool {
+    #[inline(always)]
+    pub(super) fn place(&mut self, node: NodeIndex, parent_from_local: &DAffine3, visible: bool) -> bool {
         let (world_from_parent, parent_shown) = match self.parent(node) {
             Some(parent) => (&self.world_from_node[parent], self.shown[parent]),
             None => (&self.world_from_root, true),
         };
-        let world_from_node = *world_from_parent * local.parent_from_local();
+        let world_from_node = *world_from_parent * *parent_from_local;
         self.shown[node] = parent_shown && visible;
         std::mem::replace(&mut self.world_from_node[node], world_from_node) != world_from_node
     }

@@ -2,12 +2,11 @@
 
 use std::{ops::Range, sync::Arc};
 
-use glam::{Affine3A, DAffine3};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Hierarchy, LevelId, MaterialId, ObjectId, ObjectState, PlacedLight, Placement, Proxy, SceneChange, SceneChanges,
-    Shape, ShapeKind, lights::Gains, particles, playback::Playback, pose, shape::ShapeMaker,
+    Hierarchy, LevelId, MaterialId, ObjectId, ObjectState, PlacedLight, Shape, lights::Gains, playback::Playback,
+    shape::ShapeMaker,
 };
 use crate::{
     base::{Aabb, IdVec, Ranges},
@@ -17,7 +16,7 @@ use crate::{
     },
 };
 
-/// A mesh node, a section of a landscape, or a copy of either.
+/// A mesh node, a section of a landscape, a morphing instance, or a copy of one of these.
 #[derive(Clone, Debug)]
 pub struct LevelObject {
     pub id: ObjectId,
@@ -196,7 +195,7 @@ impl Level {
     /// What the user has made of an object, or else what the file says.
     pub fn state_of(&self, object: &LevelObject) -> ObjectState {
         self.edit_of(object).cloned().unwrap_or_else(|| ObjectState {
-            overrides: self.details(object.node).map(|details| details.overrides).unwrap_or_default(),
+            overrides: self.asset.nodes[object.node].overrides(),
             ..ObjectState::default()
         })
     }
@@ -215,110 +214,6 @@ impl Level {
     #[inline]
     pub(super) fn details(&self, node: NodeIndex) -> Option<&NodeDetails> {
         self.asset.nodes[node].details.as_deref()
-    }
-
-    #[inline]
-    pub(super) fn skin_of(&self, object: &LevelObject) -> Option<&crate::import::Skin> {
-        let ShapeKind::Deformed { skinned: true, .. } = object.shape.kind else { return None };
-        Some(&self.asset.skins[self.details(object.node)?.skin?])
-    }
-
-    /// The object's space before edits.
-    #[inline]
-    fn unedited_space(&self, object: &LevelObject) -> DAffine3 {
-        match self.skin_of(object) {
-            Some(skin) => pose::skinned_space(&object.shape, skin, object.node, &self.hierarchy),
-            None => self.hierarchy.world_from_node[object.node],
-        }
-    }
-
-    #[inline]
-    pub fn placement_of(&self, object: &LevelObject) -> Placement {
-        let space = self.unedited_space(object);
-        Placement::new(&self.edit_of(object).map_or(space, |edit| edit.applied_to(&space)))
-    }
-
-    /// In the world, as it is posed now.
-    pub fn bounds_of(&self, object: &LevelObject) -> Aabb {
-        let bounds = match object.shape.kind {
-            ShapeKind::Deformed { .. } => self.pose(object, &mut Vec::new()),
-            _ => object.shape.bounds,
-        };
-        bounds.transformed(&self.placement_of(object).world_from_object())
-    }
-
-    fn weights_of(&self, node: NodeIndex) -> &[f32] {
-        let at_rest = || self.details(node).and_then(|details| details.weights.as_ref());
-        let of_mesh = || self.asset.nodes[node].mesh.map(|mesh| &self.asset.meshes[mesh].weights);
-        self.weights.get(&node).or_else(at_rest).or_else(of_mesh).map_or(&[], Vec::as_slice)
-    }
-
-    pub(super) fn weights_mut(&mut self, node: NodeIndex) -> &mut Vec<f32> {
-        if !self.weights.contains_key(&node) {
-            self.weights.insert(node, self.weights_of(node).to_vec());
-        }
-        self.weights.entry(node).or_default()
-    }
-
-    /// Fills `joints` for a deformed object, and returns its bounds.
-    fn pose(&self, object: &LevelObject, joints: &mut Vec<Affine3A>) -> Aabb {
-        match self.skin_of(object) {
-            Some(skin) => pose::pose_joints(skin, &self.hierarchy, &self.unedited_space(object), joints),
-            None => joints.clear(),
-        }
-        pose::posed_bounds(&object.shape, self.weights_of(object.node), joints)
-    }
-
-    pub(super) fn proxy_of(&self, object: &LevelObject) -> Proxy {
-        let state = self.state_of(object);
-        Proxy { level: self.id, node: object.node, shape: state.shape_from(&object.shape), overrides: state.overrides }
-    }
-
-    /// Sends the pose or the particles of an object that has either. `joints` is scratch space.
-    pub(super) fn send_deformation(
-        &self,
-        object: &LevelObject,
-        joints: &mut Vec<Affine3A>,
-        changes: &mut SceneChanges,
-    ) {
-        match &object.shape.kind {
-            ShapeKind::Deformed { weights, .. } => changes.deform(object.id, |words| {
-                let bounds = self.pose(object, joints);
-                pose::write_weights(self.weights_of(object.node), *weights, words);
-                words.extend(joints.iter().flat_map(pose::transform_rows));
-                bounds
-            }),
-            ShapeKind::Particles(emitter) => changes.deform(object.id, |words| {
-                particles::simulate(emitter, &object.shape.mesh_bounds(), self.particle_step, words)
-            }),
-            ShapeKind::Rigid | ShapeKind::Instanced(_) | ShapeKind::Landscape { .. } => {}
-        }
-    }
-
-    pub(super) fn send_add(&mut self, index: usize, changes: &mut SceneChanges) {
-        self.objects[index].sent_hidden = false;
-        let object = &self.objects[index];
-        changes.push(SceneChange::Add(object.id, self.proxy_of(object), self.placement_of(object)));
-        self.send_deformation(object, &mut Vec::new(), changes);
-        self.send_hidden(index, changes);
-    }
-
-    /// Tells the scene if an object's visibility is not what it knows.
-    #[inline]
-    pub(super) fn send_hidden(&mut self, index: usize, changes: &mut SceneChanges) {
-        let (hidden, deleted) = (self.is_hidden(&self.objects[index]), self.is_deleted(&self.objects[index]));
-        let object = &mut self.objects[index];
-        if !deleted && std::mem::replace(&mut object.sent_hidden, hidden) != hidden {
-            changes.push(SceneChange::Hide(object.id, hidden));
-        }
-    }
-
-    pub(super) fn send_material(&self, index: MaterialIndex, material: Arc<Material>, changes: &mut SceneChanges) {
-        changes.push(SceneChange::Material {
-            id: self.material_id(index),
-            material,
-            animated: self.animated_materials[index],
-        });
     }
 
     pub(super) fn placed_lights(&self) -> impl Iterator<Item = PlacedLight> {

@@ -7,11 +7,14 @@ mod curve;
 mod edits;
 mod ground;
 mod hierarchy;
+mod landscape;
 mod level;
 mod lights;
 mod particles;
+mod placement;
 mod playback;
 mod pose;
+mod send;
 mod shape;
 mod sky;
 mod snapshot;
@@ -21,11 +24,12 @@ use std::sync::Arc;
 pub use change::{Placement, Proxy, SceneChange, SceneChanges};
 pub use edits::{Edit, ObjectState};
 pub use hierarchy::Hierarchy;
+pub use landscape::{grid_points, landscape_point};
 pub use level::{Level, LevelObject};
 pub use lights::{Lights, PlacedLight};
 pub use particles::WORDS_PER_PARTICLE;
 pub use pose::transform_rows;
-pub use shape::{Part, Shape, ShapeKind, ShapeLod, grid_points, landscape_point};
+pub use shape::{Part, Shape, ShapeKind, ShapeLod};
 pub use sky::{Sky, SkyError, SkyImage};
 pub use snapshot::{EditedObject, LevelSnapshot};
 
@@ -84,7 +88,7 @@ impl World {
     fn load(&mut self, id: LevelId, asset: Arc<Asset>, scene: usize) {
         let mut level = Level::new(id, asset, scene, &mut self.object_ids, &mut self.material_ids);
         level.particle_step = particles::step_at(self.seconds);
-        send_level(&mut level, &mut self.changes);
+        level.send_all(&mut self.changes);
         *self.levels.entry(id) = Some(level);
         self.lights_changed = true;
     }
@@ -187,7 +191,7 @@ impl World {
         for level in self.levels.iter_mut().flatten() {
             let animation = level.animation();
             level.choose_animation(animation, &mut SceneChanges::default());
-            send_level(level, &mut self.changes);
+            level.send_all(&mut self.changes);
             level.advance(self.seconds, &mut self.changes);
         }
         self.lights_changed = true;
@@ -232,16 +236,5 @@ impl World {
             false => warning,
         };
         self.levels().flat_map(|level| level.warnings().map(move |warning| named(level, warning))).collect()
-    }
-}
-
-fn send_level(level: &mut Level, changes: &mut SceneChanges) {
-    changes.list.reserve(level.objects.len() + level.materials.len() + 4);
-    changes.push(SceneChange::Level(level.id, Some(level.asset.clone())));
-    level.materials.enumerate().for_each(|(index, material)| level.send_material(index, material.clone(), changes));
-    for index in 0..level.objects.len() {
-        if !level.is_deleted(&level.objects[index]) {
-            level.send_add(index, changes);
-        }
     }
 }

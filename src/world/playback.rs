@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{DMat3, Quat, Vec2, Vec3};
 
 use super::{Hierarchy, curve};
 use crate::{
@@ -17,6 +17,7 @@ use crate::{
 struct DrivenNode {
     node: NodeIndex,
     local: Transform,
+    shear: Option<Box<DMat3>>,
     visible: bool,
 }
 
@@ -35,6 +36,7 @@ pub(super) struct Playback {
     other_channels: Vec<(Target, Range<usize>)>,
     /// Whether the animation can change a node's transform, visibility or weights.
     pub drives: IdVec<NodeIndex, bool>,
+    pub drives_visibility: bool,
 }
 
 impl Playback {
@@ -54,9 +56,9 @@ impl Playback {
             drives[node] |= hierarchy.parent(node).is_some_and(|parent| drives[parent]);
             if drives[node] {
                 let at_rest = &asset.nodes[node];
-                let visible = !at_rest.details.as_ref().is_some_and(|details| details.hidden);
+                let (shear, visible) = (at_rest.shear().copied().map(Box::new), at_rest.is_visible());
                 places.insert(node, nodes.len() as u32);
-                nodes.push(DrivenNode { node, local: at_rest.transform, visible });
+                nodes.push(DrivenNode { node, local: at_rest.transform, shear, visible });
             }
         }
         let (mut node_channels, mut other_channels) = (Vec::new(), Vec::new());
@@ -73,7 +75,18 @@ impl Playback {
         }
         node_channels.sort_by_key(|(place, ..)| *place);
         let values = vec![0.0; starts[starts.len() - 1]];
-        Self { animation: index, seconds: None, values, starts, nodes, node_channels, other_channels, drives }
+        let drives_visibility = node_channels.iter().any(|(_, property, _)| *property == NodeProperty::Visible);
+        Self {
+            animation: index,
+            seconds: None,
+            values,
+            starts,
+            nodes,
+            node_channels,
+            other_channels,
+            drives,
+            drives_visibility,
+        }
     }
 
     /// Samples every curve at `seconds`, looping. Returns false if that is where they were.
@@ -103,7 +116,8 @@ impl Playback {
             }
         }
         for driven in &self.nodes {
-            moved[driven.node] = hierarchy.place(driven.node, &driven.local, driven.visible);
+            let parent_from_local = driven.local.sheared(driven.shear.as_deref());
+            moved[driven.node] = hierarchy.place(driven.node, &parent_from_local, driven.visible);
         }
     }
 

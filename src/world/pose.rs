@@ -44,15 +44,15 @@ pub(super) fn pose_joints(
     world_from_object: &DAffine3,
     joints: &mut Vec<Affine3A>,
 ) {
-    let object_from_world = world_from_object.matrix3.inverse().as_mat3();
-    let object_from_world = Affine3A::from_mat3(object_from_world);
+    let basis = world_from_object.matrix3;
+    let object_from_world = (basis != DMat3::IDENTITY).then(|| Affine3A::from_mat3(basis.inverse().as_mat3()));
     joints.clear();
     joints.extend(skin.joints.iter().zip(skin.joint_from_mesh.iter()).map(|(joint, joint_from_mesh)| {
-        let world_from_joint = &hierarchy.world_from_node[*joint];
-        let offset = (world_from_joint.translation - world_from_object.translation).as_vec3();
-        object_from_world
-            * Affine3A::from_mat3_translation(world_from_joint.matrix3.as_mat3(), offset)
-            * *joint_from_mesh
+        let DAffine3 { matrix3, translation } = &hierarchy.world_from_node[*joint];
+        let offset = *translation - world_from_object.translation;
+        let [x, y, z] = [matrix3.x_axis.as_vec3a(), matrix3.y_axis.as_vec3a(), matrix3.z_axis.as_vec3a()];
+        let posed = Affine3A::from_cols(x, y, z, offset.as_vec3a()) * *joint_from_mesh;
+        object_from_world.map_or(posed, |object_from_world| object_from_world * posed)
     }));
 }
 

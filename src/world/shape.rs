@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use glam::{Affine3A, DVec3, UVec2, Vec2, Vec3};
+use glam::{Affine3A, DAffine3, DVec3, UVec2, Vec2, Vec3};
 
-use super::{MaterialId, particles};
+use super::{MaterialId, landscape::sections, particles};
 use crate::{
     base::Aabb,
     import::{
@@ -22,6 +22,8 @@ pub struct Shape {
     pub cull_below_size: f32,
     /// In the object's space, over all LODs and instances, before any deformation.
     pub bounds: Aabb,
+    /// Where one of a node's morphing instances stands.
+    pub node_from_object: Option<Box<DAffine3>>,
 }
 
 #[derive(Clone, Debug)]
@@ -64,18 +66,19 @@ pub(super) struct ShapeMaker<'a> {
 }
 
 impl ShapeMaker<'_> {
-    /// One shape, or one for each section of a landscape; none if there is nothing to draw.
+    /// One shape, or one for each landscape section or morphing instance; none if there is nothing to draw.
     pub fn shapes(&self, node: &Node, mesh: MeshIndex) -> Vec<Shape> {
         let details = node.details.as_deref();
         let chain = details.and_then(|details| details.lods.as_ref());
         let mut lods = vec![self.lod(mesh, f32::INFINITY)];
-        if lods[0].parts.is_empty() || details.is_some_and(|details| details.is_lower_lod) {
+        if lods[0].parts.is_empty() || node.is_lower_lod() {
             return Vec::new();
         }
-        let coarser = chain.iter().flat_map(|chain| &chain.coarser).take(usize::from(u8::MAX) - 1);
+        let coarser = node.coarser_lods().iter().take(usize::from(u8::MAX) - 1);
         lods.extend(coarser.map(|lod| self.lod(lod.mesh, lod.below_size)));
         let cull_below_size = chain.map_or(0.0, |chain| chain.cull_below_size);
-        let mut shape = Shape { kind: ShapeKind::Rigid, lods, cull_below_size, bounds: Aabb::EMPTY };
+        let mut shape =
+            Shape { kind: ShapeKind::Rigid, lods, cull_below_size, bounds: Aabb::EMPTY, node_from_object: None };
         shape.bounds = shape.mesh_bounds();
 
         match details.and_then(|details| details.repeat.as_ref()) {
@@ -84,9 +87,15 @@ impl ShapeMaker<'_> {
                 shape.bounds = instances.iter().map(|at| shape.bounds.transformed(&at.as_daffine3())).collect();
                 shape.kind = ShapeKind::Instanced(instances.clone());
             }
+            Some(Repeat::MorphingInstances(instances)) => {
+                shape.kind = ShapeKind::Deformed { skinned: false, weights: shape.morph_targets() };
+                let placed = |at: &Affine3A| Shape { node_from_object: Some(at.as_daffine3().into()), ..shape.clone() };
+                return instances.iter().map(placed).collect();
+            }
             Some(Repeat::Emitter(emitter)) => {
                 if emitter.kind == EmitterKind::Sprites {
-                    shape.lods = vec![only(Part { geometry: SPRITE.clone(), ..shape.lods[0].parts[0].clone() })];
+                    shape.lods =
+                        vec![ShapeLod::only(Part { geometry: SPRITE.clone(), ..shape.lods[0].parts[0].clone() })];
                 }
                 shape.bounds = particles::reach(emitter, &shape.mesh_bounds());
                 shape.kind = ShapeKind::Particles(*emitter);
@@ -94,8 +103,7 @@ impl ShapeMaker<'_> {
             None => {
                 let has_influences = shape.parts().any(|part| !part.geometry.vertices.influences[0].is_empty());
                 let skinned = has_influences && details.is_some_and(|details| details.skin.is_some());
-                let weights =
-                    shape.parts().map(|part| part.geometry.vertices.morph_targets.len() as u32).max().unwrap_or(0);
+                let weights = shape.morph_targets();
                 if skinned || weights > 0 {
                     shape.kind = ShapeKind::Deformed { skinned, weights };
                 }
@@ -121,6 +129,11 @@ impl Shape {
         self.lods.iter().flat_map(|lod| &lod.parts)
     }
 
+    /// Of the part that has most.
+    fn morph_targets(&self) -> u32 {
+        self.parts().map(|part| part.geometry.vertices.morph_targets.len() as u32).max().unwrap_or(0)
+    }
+
     /// Around one copy of the mesh.
     pub fn mesh_bounds(&self) -> Aabb {
         self.parts().map(|part| part.geometry.bounds).collect()
@@ -138,34 +151,10 @@ impl Shape {
     }
 }
 
-fn only(part: Part) -> ShapeLod {
-    ShapeLod { below_size: f32::INFINITY, parts: vec![part] }
-}
-
-/// The position, in its node's space, of a landscape's grid point.
-pub fn landscape_point(landscape: &Landscape, point: UVec2) -> Vec3 {
-    let side = landscape.sections * landscape.quads;
-    let flat = (point.as_vec2() / side as f32 - 0.5) * landscape.side_metres;
-    Vec3::new(flat.x, landscape.heights[(point.y * (side + 1) + point.x) as usize], flat.y)
-}
-
-/// The points of a square grid with `side` points a side, X fastest.
-pub fn grid_points(side: u32) -> impl Iterator<Item = UVec2> + Clone {
-    (0..side * side).map(move |i| UVec2::new(i % side, i / side))
-}
-
-fn sections(landscape: &Arc<Landscape>, part: &Part) -> Vec<Shape> {
-    let section = |section: UVec2| {
-        let points =
-            grid_points(landscape.quads + 1).map(|point| landscape_point(landscape, section * landscape.quads + point));
-        Shape {
-            kind: ShapeKind::Landscape { landscape: landscape.clone(), section },
-            lods: vec![only(part.clone())],
-            cull_below_size: 0.0,
-            bounds: Aabb::from_points(points.map(Vec3::as_dvec3)),
-        }
-    };
-    grid_points(landscape.sections).map(section).collect()
+impl ShapeLod {
+    pub(super) fn only(part: Part) -> Self {
+        Self { below_size: f32::INFINITY, parts: vec![part] }
+    }
 }
 
 /// A square of side 1 that faces +Z.

@@ -41,7 +41,7 @@ impl Level {
             let mut state = self.state_of(object);
             state.materials.iter_mut().for_each(|(_, material)| material.0 -= self.material_ids.start);
             let is_copy = index >= self.object_ids.len();
-            let overrides = self.details(object.node).map(|details| details.overrides).unwrap_or_default();
+            let overrides = self.asset.nodes[object.node].overrides();
             let is_idle =
                 if is_copy { state.deleted } else { state == ObjectState { overrides, ..Default::default() } };
             (!is_idle).then_some(EditedObject { node: object.node, place: place.unwrap_or(0), is_copy, state })

@@ -4,10 +4,10 @@ mod targets;
 
 use std::{collections::hash_map::Entry, sync::Arc};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Animation, Asset, Channel, Curve, Interpolation, NodeProperty, Target,
+    Animation, Asset, Channel, Curve, Interpolation, NodeIndex, NodeProperty, Target,
     data::{Forecast, Source, zero_non_finite},
     error::Result,
     file::{
@@ -34,6 +34,15 @@ pub fn forecast(document: &Document, forecast: &mut Forecast) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The nodes whose morph weights some animation drives. Needs the meshes.
+pub fn morphing_nodes(asset: &Asset, document: &Document) -> FxHashSet<NodeIndex> {
+    let morphing = |channel: &json::Channel| match targets::resolve(asset, &channel.target)? {
+        (Target::Node(node, NodeProperty::Weights | NodeProperty::Weight(_)), _) => Some(node),
+        _ => None,
+    };
+    document.animations.iter().flat_map(|json| &json.channels).filter_map(morphing).collect()
 }
 
 /// Needs all else in `asset`.

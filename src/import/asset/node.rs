@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, DAffine3, DVec3, Quat, Vec3};
+use glam::{Affine3A, DAffine3, DMat3, DVec3, Quat, Vec3};
 
 use super::{CameraIndex, LightIndex, MeshIndex, NodeIndex, SkinIndex};
 pub use crate::config::Lens;
@@ -19,7 +19,36 @@ pub struct Node {
     pub details: Option<Box<NodeDetails>>,
 }
 
-/// A node's place in its parent. A matrix in the file is decomposed.
+impl Node {
+    /// As the file has it, shear included.
+    pub fn parent_from_local(&self) -> DAffine3 {
+        self.transform.sheared(self.shear())
+    }
+
+    pub fn shear(&self) -> Option<&DMat3> {
+        self.details.as_ref()?.shear.as_deref()
+    }
+
+    /// By its own flag, whatever its ancestors say.
+    pub fn is_visible(&self) -> bool {
+        !self.details.as_ref().is_some_and(|details| details.hidden)
+    }
+
+    pub fn is_lower_lod(&self) -> bool {
+        self.details.as_ref().is_some_and(|details| details.is_lower_lod)
+    }
+
+    pub fn overrides(&self) -> Overrides {
+        self.details.as_ref().map(|details| details.overrides).unwrap_or_default()
+    }
+
+    /// From LOD 1 onwards.
+    pub fn coarser_lods(&self) -> &[Lod] {
+        self.details.as_ref().and_then(|details| details.lods.as_ref()).map_or(&[], |chain| &chain.coarser)
+    }
+}
+
+/// A node's place in its parent. A matrix in the file is decomposed, but for any [`NodeDetails::shear`].
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Transform {
     pub translation: DVec3,
@@ -37,7 +66,7 @@ impl Default for Transform {
 impl Transform {
     #[inline]
     pub fn parent_from_local(&self) -> DAffine3 {
-        let rotation = glam::DMat3::from_quat(self.rotation.as_dquat());
+        let rotation = DMat3::from_quat(self.rotation.as_dquat());
         let scale = self.scale.as_dvec3();
         DAffine3::from_cols(
             rotation.x_axis * scale.x,
@@ -46,11 +75,19 @@ impl Transform {
             self.translation,
         )
     }
+
+    #[inline]
+    pub fn sheared(&self, shear: Option<&DMat3>) -> DAffine3 {
+        let plain = self.parent_from_local();
+        shear.map_or(plain, |shear| DAffine3 { matrix3: *shear * plain.matrix3, ..plain })
+    }
 }
 
 /// What few nodes have.
 #[derive(Clone, Debug, Default)]
 pub struct NodeDetails {
+    /// What a matrix does after its scale and rotation. glTF forbids it, but exporters write it.
+    pub shear: Option<Box<DMat3>>,
     pub camera: Option<CameraIndex>,
     pub light: Option<LightIndex>,
     /// Covers every joint index of the node's meshes. Primitives without influences draw rigidly.
@@ -73,6 +110,9 @@ pub struct NodeDetails {
 pub enum Repeat {
     /// `EXT_mesh_gpu_instancing`: each instance's `node_from_instance`. Never empty.
     Instances(Arc<[Affine3A]>),
+    /// Instances whose morph weights an animation drives. The instanced vertex factory cannot morph, so each is an
+    /// object of its own.
+    MorphingInstances(Arc<[Affine3A]>),
     Emitter(Emitter),
     Landscape(Arc<Landscape>),
 }

@@ -1,12 +1,14 @@
 //! Turns nodes that are LODs of one object into a chain of meshes on the finest.
 
+use std::ops::ControlFlow;
+
 use glam::{Affine3A, DAffine3, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Attachments, details, lod_names, part};
 use crate::{
     base::{Aabb, Id},
-    import::{Asset, Lod, LodChain, MeshIndex, Node, NodeIndex, Transform, error::Result, job::Job, mesh::bake},
+    import::{Asset, Lod, LodChain, Mesh, MeshIndex, NodeIndex, Skin, error::Result, job::Job, mesh::bake},
 };
 
 /// The roots of an object's LODs.
@@ -32,13 +34,13 @@ pub fn link(asset: &mut Asset, attachments: &[Attachments], job: &Job) -> Result
     let taken: FxHashSet<_> = groups.iter().flat_map(LodGroup::roots).collect();
     groups.extend(lod_names::groups(asset, |node| !taken.contains(&node), job));
 
-    let bounds_of = |mesh: &crate::import::Mesh| mesh.primitives.iter().map(|p| p.geometry.bounds).collect();
+    let bounds_of = |mesh: &Mesh| mesh.primitives.iter().map(|p| p.geometry.bounds).collect();
     let bounds = if groups.is_empty() { Vec::new() } else { asset.meshes.iter().map(bounds_of).collect() };
     let steps_left = 64 * asset.nodes.len() + 1_000_000;
     let mut linker = Linker { asset, job, bounds, baked: FxHashMap::default(), steps_left };
     for group in &groups {
         job.check_cancelled()?;
-        if linker.link(group)?.is_none() {
+        if linker.link(group)?.is_break() {
             job.warn(part(&linker.asset.nodes, group.finest), "LODs are nested too deeply; the rest are ignored");
             break;
         }
@@ -70,10 +72,6 @@ fn declared_group(asset: &Asset, attachments: &Attachments, job: &Job) -> Option
     Some(LodGroup { finest: *node, coarser, cull_below_size })
 }
 
-fn is_lower_lod(node: &Node) -> bool {
-    node.details.as_ref().is_some_and(|details| details.is_lower_lod)
-}
-
 struct Linker<'a> {
     asset: &'a mut Asset,
     job: &'a Job<'a>,
@@ -85,18 +83,18 @@ struct Linker<'a> {
 }
 
 impl Linker<'_> {
-    /// `None` once the steps have run out.
-    fn link(&mut self, group: &LodGroup) -> Result<Option<()>> {
+    /// Breaks once the steps have run out.
+    fn link(&mut self, group: &LodGroup) -> Result<ControlFlow<()>> {
         let roots: FxHashSet<_> = group.roots().collect();
-        let Some(mut finest) = self.members(group.finest, &roots) else { return Ok(None) };
-        finest.retain(|member| !is_lower_lod(&self.asset.nodes[member.node]));
+        let Some(mut finest) = self.members(group.finest, &roots) else { return Ok(ControlFlow::Break(())) };
+        finest.retain(|member| !self.asset.nodes[member.node].is_lower_lod());
         if finest.is_empty() {
-            return Ok(Some(()));
+            return Ok(ControlFlow::Continue(()));
         }
         let mut chains = vec![LodChain { coarser: Vec::new(), cull_below_size: group.cull_below_size }; finest.len()];
         let mut has_ended = false;
         for &(root, below_size) in &group.coarser {
-            let Some(coarser) = self.members(root, &roots) else { return Ok(None) };
+            let Some(coarser) = self.members(root, &roots) else { return Ok(ControlFlow::Break(())) };
             coarser.iter().for_each(|member| details(&mut self.asset.nodes[member.node]).is_lower_lod = true);
             let nodes = &self.asset.nodes;
             if has_ended {
@@ -120,25 +118,24 @@ impl Linker<'_> {
         for (member, chain) in finest.iter().zip(chains).filter(|(_, chain)| *chain != LodChain::default()) {
             details(&mut self.asset.nodes[member.node]).lods.get_or_insert(chain);
         }
-        Ok(Some(()))
+        Ok(ControlFlow::Continue(()))
     }
 
     /// The mesh nodes under `root`, depth first, but for those under the group's other roots.
     fn members(&mut self, root: NodeIndex, roots: &FxHashSet<NodeIndex>) -> Option<Vec<Member>> {
         let nodes = &self.asset.nodes;
         let mut members = Vec::new();
-        let mut stack =
-            vec![(root, Transform { translation: DVec3::ZERO, ..nodes[root].transform }.parent_from_local())];
+        let mut stack = vec![(root, DAffine3::from_mat3(nodes[root].parent_from_local().matrix3))];
         while let Some((node, transform)) = stack.pop() {
             self.steps_left = self.steps_left.checked_sub(1 + nodes[node].children.len())?;
             members.extend(nodes[node].mesh.map(|mesh| Member { node, mesh, transform }));
             let children = nodes[node].children.iter().rev().filter(|child| !roots.contains(child));
-            stack.extend(children.map(|&child| (child, transform * nodes[child].transform.parent_from_local())));
+            stack.extend(children.map(|&child| (child, transform * nodes[child].parent_from_local())));
         }
         Some(members)
     }
 
-    fn skin(&self, member: &Member) -> Option<&crate::import::Skin> {
+    fn skin(&self, member: &Member) -> Option<&Skin> {
         Some(&self.asset.skins[self.asset.nodes[member.node].details.as_ref()?.skin?])
     }
 

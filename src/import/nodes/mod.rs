@@ -15,6 +15,8 @@ pub use cameras::{cameras, lights};
 pub use extras::EXTRAS_KEYS;
 pub use transform::unit_rotation;
 
+use rustc_hash::FxHashSet;
+
 use super::{
     Asset, CameraIndex, LightIndex, MeshIndex, Node, NodeDetails, NodeIndex, Repeat, SkinIndex,
     data::{Forecast, Source},
@@ -49,7 +51,7 @@ fn details(node: &mut Node) -> &mut NodeDetails {
 pub fn convert(index: usize, mut json: json::Node, attachments: &mut Vec<Attachments>, job: &Job) -> Node {
     let name = json.name.take().unwrap_or_default();
     let part = Part::named("node", index, Some(&name));
-    let transform = transform::read(&json, part, job);
+    let (transform, shear) = transform::read(&json, part, job);
     let Extras { has_others, overrides, screen_coverage, generator } =
         json.extras.map(|extras| Extras::read(&extras, part, job)).unwrap_or_default();
     let (light, hidden, instancing, lod_ids) = json.extensions.map_or_else(Default::default, |all| {
@@ -60,10 +62,14 @@ pub fn convert(index: usize, mut json: json::Node, attachments: &mut Vec<Attachm
         let node = NodeIndex::from_index(index);
         attachments.push(Attachments { node, weights: json.weights, instancing, lod_ids, screen_coverage, generator });
     }
-    let has_details =
-        json.camera.or(json.skin).or(light).is_some() || hidden || has_others || overrides != Default::default();
+    let has_details = json.camera.or(json.skin).or(light).is_some()
+        || shear.is_some()
+        || hidden
+        || has_others
+        || overrides != Default::default();
     let details = has_details.then(|| {
         Box::new(NodeDetails {
+            shear,
             camera: json.camera.map(CameraIndex),
             light: light.map(LightIndex),
             skin: json.skin.map(SkinIndex),
@@ -121,7 +127,14 @@ pub fn forecast(attachments: &[Attachments], forecast: &mut Forecast) -> Result<
 }
 
 /// Adds morph weights, instances, emitters, landscapes, skins and LODs. Needs the meshes.
-pub fn attach(asset: &mut Asset, source: &Source, attachments: &[Attachments]) -> Result<()> {
+///
+/// `morphing` has the nodes whose weights an animation drives.
+pub fn attach(
+    asset: &mut Asset,
+    source: &Source,
+    attachments: &[Attachments],
+    morphing: &FxHashSet<NodeIndex>,
+) -> Result<()> {
     let job = source.job;
     let (mut instances, mut landscapes) = (instances::Instances::default(), landscape::Landscapes::default());
     for Attachments { node, weights, instancing, generator, .. } in attachments {
@@ -159,7 +172,7 @@ pub fn attach(asset: &mut Asset, source: &Source, attachments: &[Attachments]) -
     asset.skins = skins::decode(source, asset.nodes.len())?;
     lod::link(asset, attachments, job)?;
     skins::check_coverage(asset, source);
-    repeats::fix_shapes(asset, attachments, job)?;
+    repeats::fix_shapes(asset, attachments, morphing, job)?;
     reserve_uses(asset, job)
 }
 
@@ -168,9 +181,13 @@ fn reserve_uses(asset: &Asset, job: &Job) -> Result<()> {
     let rows_of = |mesh: MeshIndex| asset.meshes[mesh].primitives.len() + asset.meshes[mesh].weights.len() / 16;
     let rows = asset.nodes.iter().filter_map(|node| {
         let details = node.details.as_deref();
-        let coarser = details.and_then(|details| details.lods.as_ref()).into_iter().flat_map(|chain| &chain.coarser);
         let joints = details.and_then(|details| details.skin).map_or(0, |skin| asset.skins[skin].joints.len());
-        Some(rows_of(node.mesh?) + coarser.map(|lod| rows_of(lod.mesh)).sum::<usize>() + joints)
+        let objects = match details.and_then(|details| details.repeat.as_ref()) {
+            Some(Repeat::MorphingInstances(all)) => all.len(),
+            _ => 1,
+        };
+        let coarser: usize = node.coarser_lods().iter().map(|lod| rows_of(lod.mesh)).sum();
+        Some(objects * (rows_of(node.mesh?) + coarser) + joints)
     });
     job.reserve::<[u8; 64]>(rows.fold(0, usize::saturating_add))
 }

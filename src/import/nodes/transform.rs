@@ -4,21 +4,21 @@ use glam::{DMat3, DMat4, DQuat, DVec3, DVec4, Quat};
 
 use crate::import::{Transform, file::json, job::Job, warnings::Part};
 
-pub fn read(json: &json::Node, part: Part, job: &Job) -> Transform {
+/// With the shear, if there is any.
+pub fn read(json: &json::Node, part: Part, job: &Job) -> (Transform, Option<Box<DMat3>>) {
     // Some exporters write an identity matrix beside the properties that they mean.
-    let transform = match json.matrix.map(|m| DMat4::from_cols_array(&m)).filter(|&m| m != DMat4::IDENTITY) {
-        Some(matrix) => decompose(matrix, part, job),
-        None => Transform {
-            translation: json.translation.map_or(DVec3::ZERO, DVec3::from),
-            rotation: json.rotation.map_or(Quat::IDENTITY, unit_rotation),
-            scale: json.scale.map_or(DVec3::ONE, DVec3::from).as_vec3(),
-        },
+    let matrix = json.matrix.map(|m| DMat4::from_cols_array(&m)).filter(|&m| m != DMat4::IDENTITY);
+    let of_properties = || Transform {
+        translation: json.translation.map_or(DVec3::ZERO, DVec3::from),
+        rotation: json.rotation.map_or(Quat::IDENTITY, unit_rotation),
+        scale: json.scale.map_or(DVec3::ONE, DVec3::from).as_vec3(),
     };
+    let (transform, shear) = matrix.map_or_else(|| (of_properties(), None), decompose);
     if transform.translation.as_vec3().is_finite() && transform.scale.is_finite() {
-        return transform;
+        return (transform, shear);
     }
     job.warn(part, "its transform is out of range; ignored");
-    Transform::default()
+    Default::default()
 }
 
 /// The identity stands in for a quaternion without a direction.
@@ -28,7 +28,7 @@ pub fn unit_rotation(xyzw: [f64; 4]) -> Quat {
 }
 
 /// Unlike glam's, this takes a matrix that flattens one axis or more.
-fn decompose(matrix: DMat4, part: Part, job: &Job) -> Transform {
+fn decompose(matrix: DMat4) -> (Transform, Option<Box<DMat3>>) {
     let linear = DMat3::from_mat4(matrix);
     let mut scale = DVec3::from_array([0, 1, 2].map(|i| linear.col(i).length()));
     if linear.determinant() < 0.0 {
@@ -43,9 +43,8 @@ fn decompose(matrix: DMat4, part: Part, job: &Job) -> Transform {
         });
     }
     let [x, y, z] = axes.map(Option::unwrap_or_default);
-    if [x.dot(y), y.dot(z), z.dot(x)].iter().any(|cosine| cosine.abs() > 1e-3) && scale.abs().min_element() > 0.0 {
-        job.warn(part, "its matrix shears, which glTF forbids; the shear is ignored");
-    }
     let rotation = unit_rotation(DQuat::from_rotation_axes(x, y, z).to_array());
-    Transform { translation: matrix.w_axis.truncate(), rotation, scale: scale.as_vec3() }
+    let shears = [x.dot(y), y.dot(z), z.dot(x)].iter().any(|cosine| cosine.abs() > 1e-4);
+    let shear = shears.then(|| Box::new(DMat3::from_cols(x, y, z) * DMat3::from_quat(rotation.as_dquat()).inverse()));
+    (Transform { translation: matrix.w_axis.truncate(), rotation, scale: scale.as_vec3() }, shear)
 }

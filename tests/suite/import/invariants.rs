@@ -55,6 +55,7 @@ fn check_forest(asset: &Asset) {
 fn check_node(asset: &Asset, node: &Node) {
     let Transform { translation, rotation, scale } = node.transform;
     assert!(translation.is_finite() && rotation.is_normalized() && scale.is_finite());
+    assert!(node.parent_from_local().is_finite());
     let mesh = node.mesh.map(|mesh| &asset.meshes[mesh]);
     let Some(details) = &node.details else { return };
     assert!(details.camera.is_none_or(|camera| asset.cameras.get(camera).is_some()));
@@ -73,7 +74,9 @@ fn check_node(asset: &Asset, node: &Node) {
     }
     assert!(details.repeat.is_none() || !mesh.unwrap().primitives.is_empty());
     match &details.repeat {
-        Some(Repeat::Instances(all)) => assert!(!all.is_empty() && all.iter().all(|one| one.is_finite())),
+        Some(Repeat::Instances(all) | Repeat::MorphingInstances(all)) => {
+            assert!(!all.is_empty() && all.iter().all(|one| one.is_finite()))
+        }
         Some(Repeat::Emitter(e)) => {
             assert!(e.count > 0 && e.lifetime_seconds > 0.0 && finite(&e.size));
             assert!(finite(&[e.lifetime_seconds, e.metres_per_second, e.spread_radians, e.gravity, e.radius]));

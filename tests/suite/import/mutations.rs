@@ -61,6 +61,8 @@ pub fn everything() -> Gltf {
     file.root(json!({ "name": "A_LOD0", "mesh": 0, "extras": { "drawscope_cull_distance": 9 } }));
     file.root(json!({ "name": "A_LOD1", "mesh": squares, "scale": [3, 3, 3] }));
     file.instances(0, &[[0.0; 3], [1.0; 3]]);
+    let grass = file.instances(rigged, &[[0.0; 3], [1.0; 3]]);
+    file.animate(grass, "weights", &[(0.0, [1.0]), (2.0, [0.0])]);
     file.root(json!({ "mesh": 0, "extras": { "drawscope_emitter": "sprites", "drawscope_emitter_count": 5 } }));
     let landscape =
         json!({ "drawscope_landscape": 0, "drawscope_landscape_sections": 2, "drawscope_landscape_quads": 4 });

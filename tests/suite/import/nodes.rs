@@ -93,11 +93,28 @@ fn far_places_keep_their_millimetres() {
 }
 
 #[test]
+fn a_matrix_keeps_its_shear() {
+    // Leaning; also mirrored and stretched; flattened; with two axes in one line.
+    for basis in [
+        [1, 0, 0, 1, 1, 0, 0, 0, 1],
+        [0, -3, 1, 2, 1, 0, 1, 1, -5],
+        [1, 0, 0, 1, 1, 0, 0, 0, 0],
+        [1, 2, 0, 2, 4, 0, 0, 0, 1],
+    ] {
+        let basis = glam::DMat3::from_cols_array(&basis.map(f64::from));
+        let matrix = glam::DAffine3::from_mat3_translation(basis, glam::dvec3(1.0, 2.0, 3.0));
+        let mut file = Gltf::default();
+        file.root(json!({ "matrix": glam::DMat4::from(matrix).to_cols_array() }));
+        let read = open(&file).nodes[NodeIndex(0)].parent_from_local();
+        assert!(read.abs_diff_eq(matrix, 1e-5), "{read} is not {matrix}");
+    }
+}
+
+#[test]
 fn impossible_transforms_are_named() {
     let mut file = Gltf::default();
-    file.root(json!({ "name": "Leaning", "matrix": [1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1] }));
     file.root(json!({ "scale": [1e300, 1, 1] }));
-    open_warning(&file, &[r#"node 0 "Leaning": its matrix shears"#, "node 1: its transform is out of range"]);
+    open_warning(&file, &["node 0: its transform is out of range"]);
 }
 
 #[test]

@@ -162,3 +162,32 @@ fn lights_in_other_units_are_scaled_with_a_warning() {
         assert_eq!(rig.stage.world.warnings().len(), warnings);
     }
 }
+
+#[test]
+fn a_sheared_node_stays_sheared_under_a_moving_parent() {
+    let mut file = cubes(0);
+    let child = file.node(json!({ "mesh": 0, "matrix": [1, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1] }));
+    let parent = file.root(json!({ "children": [child] }));
+    file.animate(parent, "translation", &[(0.0, [0.0; 3]), (2.0, [0.0, 0.0, 2.0])]);
+    let mut rig = playing(&file);
+    rig.at(1.0).frame();
+    let top = rig.counter.scene.placements[ObjectId(0)].world_from_object().transform_point3(DVec3::Y);
+    assert!(top.abs_diff_eq(DVec3::ONE, 1e-6), "{top}");
+}
+
+#[test]
+fn instances_follow_their_animated_morph_weights() {
+    let mut file = Gltf::default();
+    let cube = file.cube();
+    let cube = file.morphed(cube, [0.0, 8.0, 0.0]);
+    let mesh = file.mesh(cube, None);
+    let grass = file.instances(mesh, &[[-2.0, 0.0, 0.0], [3.0, 0.0, 0.0]]);
+    file.json["nodes"][grass]["scale"] = json!([2, 1, 1]);
+    file.animate(grass, "weights", &[(0.0, [0.0]), (2.0, [1.0])]);
+    let mut rig = playing(&file);
+    assert_eq!(counts(&rig.at(1.0).frame(), Pass::Base), [[0, 2, 2]]);
+    assert_eq!([rig.position(0).x, rig.position(1).x], [-4.0, 6.0]);
+    let level = rig.stage.world.level(LevelId::PERSISTENT).unwrap();
+    // Halfway, the cube is 4 m up. Its bounds also hold the vertices that a target might leave behind.
+    assert!(level.objects.iter().all(|object| level.bounds_of(object).max.y == 4.5));
+}

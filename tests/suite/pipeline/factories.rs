@@ -145,7 +145,8 @@ fn what_a_repeated_mesh_leaves_out_is_warned_of() {
     let (joint, cube) = (file.root(json!({})), file.cube());
     let (skinned, morphed) = (file.skinned(cube.clone(), 0), file.morphed(cube.clone(), [1.0; 3]));
     let [skinned, morphed] = [skinned, morphed].map(|primitive| file.mesh(primitive, None));
-    let [crowd, grass] = [skinned, morphed].map(|mesh| file.instances(mesh, &[[0.0; 3]]));
+    let [crowd, grass] =
+        [(skinned, 1), (morphed, 65_537)].map(|(mesh, count)| file.instances(mesh, &vec![[0.0; 3]; count]));
     file.json["nodes"][crowd]["skin"] = json!(file.skin(&[joint], &[]));
     file.animate(grass, "weights", &[(0.0, [0.0]), (1.0, [1.0])]);
     let pair = file.add("meshes", json!({ "primitives": [cube, cube] }));
