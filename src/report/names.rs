@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::{
     import::{Asset, NodeIndex},
-    scene::Tables,
+    scene::{BatchId, Tables},
     world::{MaterialId, ObjectId, ShapeKind},
 };
 
@@ -21,6 +21,19 @@ impl Tables {
             ShapeKind::Landscape { section, .. } => format!("{name} ({}, {})", section.x, section.y).into(),
             _ => name,
         }
+    }
+
+    /// Its object's name, and what tells it from the object's other batches.
+    pub fn batch_name(&self, id: BatchId) -> String {
+        let batch = &self.batches[id];
+        let (mut name, shape) = (self.object_name(batch.object).into_owned(), &self.objects[batch.object].proxy.shape);
+        if shape.lods.iter().any(|lod| lod.parts.len() > 1) {
+            name += &format!(" · primitive {}", batch.mesh.primitive);
+        }
+        if shape.lods.len() > 1 || batch.mesh.lod > 0 {
+            name += &format!(" · LOD {}", batch.mesh.lod);
+        }
+        if batch.mesh.mirrored_instances { name + " · mirrored" } else { name }
     }
 
     pub fn material_name(&self, material: MaterialId) -> Cow<'_, str> {

@@ -4,9 +4,12 @@ mod advice;
 mod command;
 pub mod console;
 mod details;
+mod history;
 mod intent;
 pub mod kit;
+mod layout;
 mod menus;
+mod notices;
 mod outliner;
 mod readout;
 mod selection;
@@ -14,6 +17,7 @@ mod sheets;
 mod status;
 mod steering;
 mod tabs;
+mod times;
 mod toolbar;
 mod trace;
 mod transport;
@@ -23,16 +27,18 @@ use std::path::PathBuf;
 
 pub use advice::{AdviceIntent, AdviceJob, Advising};
 pub use command::Command;
-use egui::{Frame, Margin, Panel, ThemePreference, Ui};
+use egui::{Frame, Margin, Panel, Ui};
+pub use history::History;
 pub use intent::{Intent, Intents, Later, Purpose};
-pub use readout::{History, Readout};
+pub use layout::Layout;
+pub use notices::{Notice, Work};
+pub use readout::Readout;
 pub use selection::{Group, Selection};
 pub use sheets::Sheet;
-pub use status::{Notice, Work};
 pub use tabs::{Sweep, SweepPoint, SweepSeries, Tab};
 pub use trace::trace;
 
-use self::kit::theme::colors;
+use self::{kit::theme::colors, layout::resizable};
 use crate::{
     config::{Camera, Look, MAX_VIEWS, Size, Switches, ViewSetup},
     gpu::{Describer, DrawRef},
@@ -67,38 +73,6 @@ pub struct Model<'a> {
     pub recent: &'a [PathBuf],
     pub adapter: &'a str,
     pub describer: Option<&'a Describer>,
-}
-
-/// How the window is arranged. It is remembered between runs.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-pub struct Layout {
-    pub theme: ThemePreference,
-    pub zoom_percent: u16,
-    pub tab: Tab,
-    pub shows_outliner: bool,
-    pub shows_details: bool,
-    pub shows_tabs: bool,
-    /// In points, once the panel has been shown.
-    pub outliner_width: Option<u16>,
-    pub details_width: Option<u16>,
-    pub tabs_height: Option<u16>,
-}
-
-impl Default for Layout {
-    fn default() -> Self {
-        Self {
-            theme: ThemePreference::Dark,
-            zoom_percent: 100,
-            tab: Tab::Meshes,
-            shows_outliner: true,
-            shows_details: true,
-            shows_tabs: true,
-            outliner_width: None,
-            details_width: None,
-            tabs_height: None,
-        }
-    }
 }
 
 #[derive(Default)]
@@ -216,32 +190,7 @@ impl Inspector {
         egui::CentralPanel::no_frame().show(ui, |ui| {
             let room = ui.max_rect();
             viewport.show(ui, model, intents);
-            status::overlays(ui, room, model, notice, intents);
+            notices::show(ui, room, model, notice, intents);
         });
-    }
-}
-
-/// A panel that follows the window's size until the user drags its edge.
-fn resizable(
-    ui: &mut Ui,
-    panel: Panel,
-    dragged_to: &mut Option<u16>,
-    usual: f32,
-    range: std::ops::RangeInclusive<f32>,
-    contents: impl FnOnce(&mut Ui),
-) {
-    let size = dragged_to.map_or(usual, f32::from).clamp(*range.start(), *range.end()).round();
-    let is_dragging = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
-    let (room, panel) = (ui.available_size(), panel.resizable(true).default_size(size));
-    let panel = if is_dragging { panel.size_range(range) } else { panel.size_range(size..=size + 0.01) };
-    panel.show(ui, |ui| {
-        let inside = ui.max_rect();
-        // Contents that are too wide are clipped, and do not push the edge.
-        contents(&mut ui.new_child(egui::UiBuilder::new().max_rect(inside)));
-        ui.advance_cursor_after_rect(inside);
-    });
-    let taken = (room - ui.available_size()).max_elem();
-    if is_dragging && (taken - size).abs() > 1.5 {
-        *dragged_to = Some(taken.round() as u16);
     }
 }

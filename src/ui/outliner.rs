@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{
     Command, Intent, Intents, Model, Selection,
     kit::{
-        icon,
+        icon, inputs,
         latest::Latest,
         terms::{self, Explained},
         text,
@@ -110,7 +110,7 @@ impl Outliner {
                     intents.push(Intent::Run(Command::AddLevel));
                 }
                 widgets::from_left(ui, |ui| {
-                    widgets::search_field(ui, &mut self.listing.search, "Search nodes", ui.available_width());
+                    inputs::search_field(ui, &mut self.listing.search, "Search nodes", ui.available_width());
                 });
             });
         });
@@ -188,7 +188,12 @@ fn node_row(ui: &mut Ui, row: tree::Row, level: &Level, node: NodeIndex, model: 
     let is_hidden = first_object(level, node).is_some_and(|object| level.is_hidden(object));
     let shown = tree::Row { is_selected, ..row }.show(ui, &name, |ui, is_hovered| {
         widgets::from_right(ui, |ui| {
-            if (is_hovered || is_selected || is_hidden) && eye(ui, is_hidden, &name) {
+            if is_deleted {
+                if widgets::icon_button(ui, icon::ROTATE_CCW, &format!("Restore {name}")).clicked() {
+                    let own = Selection::of_objects(objects.iter().map(|object| object.id));
+                    intents.push(Intent::Edit(own.edited(model.world, |state| state.deleted = false)));
+                }
+            } else if (is_hovered || is_selected || is_hidden) && eye(ui, is_hidden, &name) {
                 let subtree = Selection::of_node(level, node);
                 intents.push(Intent::Edit(subtree.edited(model.world, |state| state.hidden = !is_hidden)));
             }

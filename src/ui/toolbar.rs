@@ -1,16 +1,14 @@
 //! The controls that act on all views: their number, their cameras, the view mode, the look and the switches.
 
 use clap::ValueEnum;
-use egui::{
-    RichText, Ui,
-    containers::menu::{MenuButton, MenuConfig},
-};
+use egui::{RichText, Ui};
 use strum::VariantArray;
 
 use super::{
     Command, Intent, Intents, Model,
     kit::{
         icon,
+        inputs::{self, drop_down},
         terms::Term,
         text,
         theme::colors,
@@ -89,22 +87,6 @@ pub fn help(value: impl ValueEnum) -> String {
     value.to_possible_value().and_then(|value| value.get_help().map(ToString::to_string)).unwrap_or_default()
 }
 
-pub fn drop_down(
-    ui: &mut Ui,
-    title: impl Into<egui::WidgetText>,
-    name: &str,
-    closes_on_click: bool,
-    contents: impl FnOnce(&mut Ui),
-) {
-    use egui::PopupCloseBehavior::*;
-    let mut config = MenuConfig::new().close_behavior(if closes_on_click { CloseOnClick } else { CloseOnClickOutside });
-    if !closes_on_click {
-        config = config.style(egui::style::StyleModifier::default());
-    }
-    let button = egui::Button::new((title.into(), RichText::new(icon::CHEVRON_DOWN).weak())).gap(3.0);
-    MenuButton::from_button(button).config(config).ui(ui, contents).0.accessible_name(name);
-}
-
 fn look(ui: &mut Ui, model: &Model, intents: &mut Intents) {
     let mut look = *model.look;
     ui.set_width(300.0);
@@ -112,10 +94,10 @@ fn look(ui: &mut Ui, model: &Model, intents: &mut Intents) {
         ui.add(egui::Slider::new(&mut look.exposure_stops, -8.0..=8.0).step_by(0.1).suffix(" stops"))
     });
     look.fog_metres = property(ui, "Fog", Term::plain("The distance at which fog hides half of a surface."), |ui| {
-        super::details::distance(ui, "Fog", look.fog_metres, model.world.bounds().radius())
+        inputs::distance(ui, "Fog", look.fog_metres, model.world.bounds().radius())
     });
     property(ui, "MSAA", Term::plain("Samples for each pixel."), |ui| {
-        look.msaa = widgets::segments(ui, look.msaa, [(Msaa::Off, "Off".into()), (Msaa::Four, "4×".into())])
+        look.msaa = inputs::segments(ui, look.msaa, [(Msaa::Off, "Off".into()), (Msaa::Four, "4×".into())])
             .unwrap_or(look.msaa);
     });
     property(
@@ -124,7 +106,7 @@ fn look(ui: &mut Ui, model: &Model, intents: &mut Intents) {
         Term::plain("The sky, the sun and the file's lights; or a white environment and one fixed light."),
         |ui| {
             let choices = Lighting::VARIANTS.iter().map(|lighting| (*lighting, text::sentence(&lighting.to_string())));
-            look.lighting = widgets::segments(ui, look.lighting, choices).unwrap_or(look.lighting);
+            look.lighting = inputs::segments(ui, look.lighting, choices).unwrap_or(look.lighting);
         },
     );
     let help = Term {
@@ -136,11 +118,10 @@ fn look(ui: &mut Ui, model: &Model, intents: &mut Intents) {
             intents.push(Intent::Run(Command::ChooseSky));
             ui.close();
         }
-        let path = model.world.sky().path();
-        if path.is_some() && widgets::icon_button(ui, icon::X, "Use the built-in sky").clicked() {
+        if model.world.sky().path().is_some() && widgets::icon_button(ui, icon::X, "Use the built-in sky").clicked() {
             intents.push(Intent::Edit(Edit::Sky(Sky::Procedural)));
         }
-        widgets::line(ui, RichText::new(path.map_or("built in".into(), text::file_name)).weak());
+        widgets::line(ui, RichText::new(text::sky_name(model.world.sky())).weak());
     });
     if look != *model.look {
         intents.push(Intent::SetLook(look));
@@ -190,7 +171,7 @@ fn switch(ui: &mut Ui, info: &SwitchInfo, switches: &Switches) -> Option<&'stati
         ui.spacing_mut().button_padding.x = 6.0;
         let current = info.choices.iter().copied().find(|choice| *choice == value);
         let chosen =
-            widgets::segments(ui, current, info.choices.iter().map(|choice| (Some(*choice), choice.to_string())));
+            inputs::segments(ui, current, info.choices.iter().map(|choice| (Some(*choice), choice.to_string())));
         if current.is_none() {
             ui.label(value);
         }

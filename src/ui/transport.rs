@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::{
     Command, Intent, Intents, Model,
-    kit::{icon, text::name_or, widgets},
+    kit::{icon, inputs, text::name_or, widgets},
 };
 use crate::world::{Level, LevelId};
 
@@ -34,21 +34,21 @@ pub fn show(ui: &mut Ui, model: &Model, intents: &mut Intents) {
         if asset.scenes.len() > 1 {
             let named = |scene: usize| (scene, name_or(&asset.scenes[scene].name, "Scene", scene));
             let chosen =
-                widgets::picker(ui, "Scene", PICKER_WIDTH, named(level.scene), || (0..asset.scenes.len()).map(named));
+                inputs::picker(ui, "Scene", PICKER_WIDTH, named(level.scene), || (0..asset.scenes.len()).map(named));
             intents.extend(chosen.map(|scene| Intent::ChooseScene(level.id, scene)));
         }
         if !asset.variants.is_empty() {
             let name = |variant: u32| name_or(&asset.variants[variant as usize], "Variant", variant as usize);
             let named = |variant: Option<u32>| (variant, variant.map_or("No variant".into(), name));
             let choices = || [None].into_iter().chain((0..asset.variants.len() as u32).map(Some)).map(named);
-            let chosen = widgets::picker(ui, "Variant", PICKER_WIDTH, named(level.variant), choices);
+            let chosen = inputs::picker(ui, "Variant", PICKER_WIDTH, named(level.variant), choices);
             intents.extend(chosen.map(|variant| Intent::ChooseVariant(level.id, variant)));
         }
         if !asset.animations.is_empty() {
             let name = |index: usize| name_or(&asset.animations[index].name, "Animation", index);
             let named = |index: Option<usize>| (index, index.map_or("Default pose".into(), name));
             let choices = || [None].into_iter().chain((0..asset.animations.len()).map(Some)).map(named);
-            let chosen = widgets::picker(ui, "Animation", PICKER_WIDTH, named(level.animation()), choices);
+            let chosen = inputs::picker(ui, "Animation", PICKER_WIDTH, named(level.animation()), choices);
             intents.extend(chosen.map(|animation| Intent::ChooseAnimation(level.id, animation)));
         }
         let duration = level.animation().map(|index| f64::from(asset.animations[index].duration_seconds));

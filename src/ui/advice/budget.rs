@@ -10,7 +10,7 @@ use crate::{
     },
     ui::{
         Command, Intent, Intents, Model,
-        kit::{icon, latest::Latest, theme::colors, widgets},
+        kit::{icon, inputs, latest::Latest, theme::colors, widgets},
     },
 };
 
@@ -79,7 +79,7 @@ fn chooser(ui: &mut Ui, budget: Option<&Budget>, intents: &mut Intents) {
         None => (Choice::None, "No budget".into()),
         Some(budget) => (budget.starter.map_or(Choice::File, Choice::Starter), budget.name.clone()),
     };
-    intents.extend(widgets::picker(ui, "Budget", ui.available_width(), current, choices).map(|choice| match choice {
+    intents.extend(inputs::picker(ui, "Budget", ui.available_width(), current, choices).map(|choice| match choice {
         Choice::None => AdviceIntent::SetBudget(None).into(),
         Choice::Starter(name) => AdviceIntent::SetBudget(Budget::starter(name)).into(),
         Choice::File => Intent::Run(Command::OpenBudget),

@@ -20,7 +20,7 @@ impl ExclusionsPanel {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, intents: &mut Intents) {
         let mut exclusions = model.advising.exclusions.clone();
         let mut added = Vec::new();
-        widgets::section(ui, "Left alone by advice", true, |ui| {
+        widgets::section(ui, "Left alone by advice", |ui| {
             ui.horizontal(|ui| {
                 widgets::from_right(ui, |ui| {
                     let is_possible = (1..=MOST_SELECTED).contains(&model.selection.objects.len())

@@ -13,8 +13,7 @@ use crate::{
     },
     ui::{
         Intent, Intents, Model, Selection,
-        kit::{icon, theme::colors, widgets},
-        tabs::scrolled,
+        kit::{icon, inputs, theme::colors, widgets},
     },
 };
 
@@ -39,7 +38,9 @@ impl List {
         match advising.advice.as_deref() {
             None => {}
             Some([]) => widgets::placeholder(ui, "No advice: nothing that Drawscope looks for would save anything."),
-            Some(all) => scrolled(ui, |ui| all.iter().for_each(|advice| self.card(ui, advice, model, intents))),
+            Some(all) => {
+                widgets::scrolled(ui, |ui| all.iter().for_each(|advice| self.card(ui, advice, model, intents)))
+            }
         }
     }
 
@@ -110,7 +111,7 @@ fn tried(ui: &mut Ui, advising: &Advising, intents: &mut Intents) {
                     intents.push(AdviceIntent::UndoTo(count - 1).into());
                 }
                 let choices = [(true, "Before".into()), (false, "After".into())];
-                let chosen = widgets::segments(ui, advising.shows_before, choices);
+                let chosen = inputs::segments(ui, advising.shows_before, choices);
                 intents.extend(chosen.map(|is_before| AdviceIntent::ShowBefore(is_before).into()));
                 let ids = Vec::from_iter(advising.tried.iter().map(ToString::to_string));
                 widgets::from_left(ui, |ui| widgets::line(ui, widgets::strong(ui, format!("Trying {}", listed(&ids)))));

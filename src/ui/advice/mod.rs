@@ -8,7 +8,7 @@ use egui::Ui;
 
 use super::{
     Intent, Intents, Model,
-    tabs::{scrolled, split},
+    kit::widgets::{scrolled, split},
 };
 use crate::report::{
     Cost,

@@ -1,6 +1,4 @@
-//! The editors of the selected object and of its material.
-
-use std::sync::Arc;
+//! The editors of the selected objects.
 
 use egui::{DragValue, Response, Ui};
 use glam::{EulerRot, Quat, Vec3};
@@ -8,16 +6,11 @@ use strum::VariantArray;
 
 use crate::{
     config::{Overrides, Path},
-    import::{AlphaMode, Factor, Material},
     ui::{
         Intent, Intents, Model,
-        kit::{
-            terms::{self, Term},
-            text,
-            widgets::{self, property},
-        },
+        kit::{inputs, terms::Term, widgets::property},
     },
-    world::{Edit, Level, LevelObject, MaterialId, ObjectState},
+    world::{Edit, Level, LevelObject, ObjectState},
 };
 
 /// Whether this frame's change belongs to the same drag as the last one, and so to the same step of undo.
@@ -29,7 +22,7 @@ fn continues_drag(ui: &Ui) -> bool {
     pressed_at.is_some() && last == pressed_at
 }
 
-fn push(ui: &Ui, edit: Edit, intents: &mut Intents) {
+pub fn push(ui: &Ui, edit: Edit, intents: &mut Intents) {
     intents.push(if continues_drag(ui) { Intent::ContinueEdit(edit) } else { Intent::Edit(edit) });
 }
 
@@ -79,7 +72,7 @@ pub fn overrides(ui: &mut Ui, model: &Model, level: &Level, object: &LevelObject
     let help = Term::plain("The cheapest path that the object may take, as drawscope_path sets it in a file.");
     let choices = || Path::VARIANTS.iter().map(|path| (*path, format!("{path} at best")));
     let picker = |ui: &mut Ui| {
-        widgets::picker(ui, "Path override", ui.available_width(), (path, format!("{path} at best")), choices)
+        inputs::picker(ui, "Path override", ui.available_width(), (path, format!("{path} at best")), choices)
     };
     if let Some(path) = property(ui, "Path", help, picker) {
         change(ui, &|overrides| overrides.path = path);
@@ -97,102 +90,9 @@ pub fn overrides(ui: &mut Ui, model: &Model, level: &Level, object: &LevelObject
     let help =
         Term { meaning: "How far from a camera the object is still drawn.", unreal: "Desired Max Draw Distance" };
     let distance = property(ui, "Cull distance", help, |ui| {
-        distance(ui, "Cull distance", cull_distance, model.world.bounds().radius())
+        inputs::distance(ui, "Cull distance", cull_distance, model.world.bounds().radius())
     });
     if distance != cull_distance {
         change(ui, &|overrides| overrides.cull_distance = distance);
     }
-}
-
-/// A distance that can be switched off. `usual` is where it starts.
-pub fn distance(ui: &mut Ui, name: &str, metres: Option<f32>, usual: f64) -> Option<f32> {
-    let mut is_on = metres.is_some();
-    ui.add(egui::Checkbox::without_text(&mut is_on));
-    let mut metres = is_on.then(|| metres.unwrap_or(usual as f32))?;
-    let field = DragValue::new(&mut metres).speed(usual / 200.0).range(1e-6..=1e9).clamp_existing_to_range(false);
-    ui.add(field.suffix(" m")).accessible_name(format!("{name} in metres"));
-    Some(metres)
-}
-
-pub fn material_name(level: &Level, index: crate::import::MaterialIndex) -> String {
-    let material = &level.materials[index];
-    if material.is_default { "default".into() } else { text::name_or(&material.name, "material", index.0 as usize) }
-}
-
-/// The material of one primitive of an object.
-pub fn material(
-    ui: &mut Ui,
-    model: &Model,
-    object: &LevelObject,
-    (primitive, id): (u32, MaterialId),
-    intents: &mut Intents,
-) {
-    let Some((level, index)) = model.world.material(id) else { return };
-    let choices = || level.materials.ids().map(|index| (level.material_id(index), material_name(level, index)));
-    let current = (id, material_name(level, index));
-    let picker = |ui: &mut Ui| widgets::picker(ui, "Swap material", ui.available_width(), current, choices);
-    if let Some(swapped) = property(ui, "Material", terms::MATERIAL, picker).filter(|swapped| *swapped != id) {
-        let mut state = level.state_of(object);
-        state.materials.retain(|(other, _)| *other != primitive);
-        state.materials.push((primitive, swapped));
-        intents.push(Intent::Edit(Edit::Object(object.id, state)));
-    }
-
-    let old = &*level.materials[index];
-    let mut new = old.clone();
-    let help = Term::plain("Blended materials draw in the translucent pass, which is never cached.");
-    let choices = || AlphaMode::VARIANTS.iter().map(|mode| (*mode, mode.to_string()));
-    let current = (old.alpha_mode, old.alpha_mode.to_string());
-    let picker = |ui: &mut Ui| widgets::picker(ui, "Choose alpha mode", ui.available_width(), current, choices);
-    new.alpha_mode = property(ui, "Alpha mode", help, picker).unwrap_or(old.alpha_mode);
-    let help = Term::plain("Sidedness is part of the pipeline, so it splits buckets.");
-    property(ui, "Sides", help, |ui| ui.checkbox(&mut new.double_sided, "Double-sided"));
-    for &factor in Factor::VARIANTS.iter().filter(|factor| is_offered(old, **factor)) {
-        let help = Term::plain(
-            "An edit in place is an upload. It rebuilds commands only if it changes the shader's features, the pass, or which materials are equal.",
-        );
-        property(ui, &text::sentence(factor.label()), help, |ui| factor_field(ui, factor, &mut new.factors[factor]));
-    }
-    if new != *old {
-        push(ui, Edit::Material(id, Arc::new(new)), intents);
-    }
-}
-
-fn is_offered(material: &Material, factor: Factor) -> bool {
-    use Factor::*;
-    matches!(factor, BaseColor | Metallic | Roughness | Emissive | Transmission | Clearcoat)
-        || (factor == AlphaCutoff && material.alpha_mode == AlphaMode::Mask)
-        || !material.factors.is_default(factor)
-}
-
-fn factor_field(ui: &mut Ui, factor: Factor, values: &mut [f32]) {
-    use Factor::*;
-    if let Some(linear) = values.first_chunk_mut::<3>() {
-        // The picker rounds whatever it is shown.
-        let mut picked = *linear;
-        if ui.color_edit_button_rgb(&mut picked).changed() {
-            *linear = picked;
-        }
-    }
-    let is_fraction = matches!(
-        factor,
-        BaseColor
-            | Metallic
-            | Roughness
-            | OcclusionStrength
-            | Specular
-            | AlphaCutoff
-            | Glossiness
-            | Transmission
-            | SheenRoughness
-            | Clearcoat
-            | ClearcoatRoughness
-            | Iridescence
-            | AnisotropyStrength
-    );
-    let ([value] | [_, _, _, value]) = values else { return };
-    let least = if matches!(factor, Ior | IridescenceIor) { 1.0 } else { 0.0 };
-    let range = least..=if is_fraction { 1.0 } else { 1e6 };
-    let field = DragValue::new(value).speed(0.005).range(range).clamp_existing_to_range(false).max_decimals(3);
-    ui.add(field.prefix(if factor == BaseColor { "alpha " } else { "" }));
 }

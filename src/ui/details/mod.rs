@@ -2,11 +2,11 @@
 
 mod command;
 mod edit;
+mod material;
 mod object;
 mod overview;
 mod why;
 
-pub use edit::distance;
 use egui::{Margin, Ui};
 
 use super::{Intents, Model};

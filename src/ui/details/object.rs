@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 
-use super::{command::CommandDetails, edit};
+use super::{command::CommandDetails, edit, material};
 use crate::{
     draw::{Pass, REASONS, Reasons},
     report::{MeshRow, palette},
@@ -10,7 +10,7 @@ use crate::{
     ui::{
         Command, Group, Intent, Intents, Model, Selection,
         kit::{
-            icon,
+            icon, inputs,
             terms::{self, Explained, Term},
             text,
             theme::{self, colors},
@@ -90,7 +90,7 @@ impl ObjectDetails {
                 )
             };
             let picker = |ui: &mut Ui| {
-                widgets::picker(ui, "Choose a batch", ui.available_width(), named(batch), || batches().map(named))
+                inputs::picker(ui, "Choose a batch", ui.available_width(), named(batch), || batches().map(named))
             };
             let chosen = widgets::property(ui, &format!("Batch, of {}", batches().count()), terms::BATCH, picker);
             intents.extend(
@@ -105,22 +105,22 @@ impl ObjectDetails {
         fact(ui, "Relevance", terms::RELEVANCE, format!("{kinds}; {passes}"));
         fact(ui, "Node", terms::OBJECT, format!("{} of {}", row.node, text::file_name(&level.asset.path)));
 
-        section(ui, "In each view", true, |ui| sightings(ui, model, object.id));
+        section(ui, "In each view", |ui| sightings(ui, model, object.id));
         let pass =
             self.pass.filter(|pass| row.passes.contains_key(pass)).unwrap_or(tables.batches[batch].passes.color_pass());
-        section(ui, "In each pass", true, |ui| {
+        section(ui, "In each pass", |ui| {
             self.pass = passes_of(ui, &row, pass).or(self.pass);
             checklist(ui, row.passes[&pass].reasons);
         });
-        section(ui, "Draw command", true, |ui| self.command.show(ui, model, batch, pass, view));
-        section(ui, "Edit the object", true, |ui| {
+        section(ui, "Draw command", |ui| self.command.show(ui, model, batch, pass, view));
+        section(ui, "Edit the object", |ui| {
             edit::transform(ui, model, level, object, intents);
             edit::overrides(ui, model, level, object, intents);
         });
         // From the world, which an edit changes a frame before it changes the tables.
         let swapped = level.state_of(object).materials.into_iter().find(|(primitive, _)| *primitive == row.primitive);
         let material = swapped.unwrap_or((row.primitive, tables.batches[batch].mesh.material));
-        section(ui, "Edit the material", true, |ui| edit::material(ui, model, object, material, intents));
+        section(ui, "Edit the material", |ui| material::show(ui, model, object, material, intents));
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{
     ui::{
         Intent, Intents, Model, Selection,
         kit::{
-            icon,
+            icon, inputs,
             latest::Latest,
             terms::{self, Explained},
             text,
@@ -87,7 +87,7 @@ impl Overview {
             let choices =
                 [(Breakdown::Cause, "cause"), (Breakdown::Material, "material"), (Breakdown::Subtree, "subtree")];
             let chosen = widgets::from_right(ui, |ui| {
-                widgets::segments(ui, self.breakdown, choices.map(|(by, name)| (by, name.into())))
+                inputs::segments(ui, self.breakdown, choices.map(|(by, name)| (by, name.into())))
             });
             self.breakdown = chosen.unwrap_or(self.breakdown);
         });

@@ -2,6 +2,7 @@
 
 pub mod cell;
 pub mod icon;
+pub mod inputs;
 pub mod latest;
 pub mod order;
 pub mod table;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use egui::Color32;
+use egui::{Color32, Rect, Ui};
 use rustc_hash::FxHashMap;
 
-use super::{cell::Cell, terms::Term};
+use super::{cell::Cell, terms::Term, widgets};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -26,6 +26,15 @@ pub struct Column<F> {
     pub term: Term,
     pub kind: Kind,
     pub width: f32,
+}
+
+impl Kind {
+    /// The bar behind an amount, of which `most` fills `room`.
+    pub fn paint_bar(self, ui: &Ui, room: Rect, cell: &Cell, most: u64) {
+        if let (Self::Amount(tint), Some(amount)) = (self, cell.amount()) {
+            widgets::paint_bar(ui, room, [(amount as f64, tint.gamma_multiply(0.3))], most as f64);
+        }
+    }
 }
 
 impl<F> Column<F> {

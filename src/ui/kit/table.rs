@@ -7,7 +7,7 @@ use egui_extras::TableBuilder;
 
 use super::{
     cell::Cell,
-    icon,
+    icon, inputs,
     latest::Latest,
     order::{self, Baseline, Column, Counterpart, Kind, Sort, Source, Total},
     terms::Explained,
@@ -84,7 +84,7 @@ impl<S: Source> Table<S> {
         extra: impl FnOnce(&mut Ui, &mut Intents),
     ) {
         ui.horizontal(|ui| {
-            widgets::search_field(ui, &mut self.filter, &format!("Filter {}", self.name), 190.0);
+            inputs::search_field(ui, &mut self.filter, &format!("Filter {}", self.name), 190.0);
             extra(ui, intents);
             widgets::from_right(ui, |ui| {
                 let written = |separator| {
@@ -208,11 +208,8 @@ impl<S: Source> Table<S> {
                     for column in &columns {
                         line.col(|ui| {
                             let cell = source.cell(row, column.field);
-                            if let (Kind::Amount(tint), Some(amount)) = (column.kind, cell.amount()) {
-                                let most = total_of(totals, column.field).map_or(0, |total| total.most);
-                                let room = ui.max_rect().shrink2(vec2(0.0, 3.0));
-                                widgets::paint_bar(ui, room, [(amount as f64, tint.gamma_multiply(0.3))], most as f64);
-                            }
+                            let most = total_of(totals, column.field).map_or(0, |total| total.most);
+                            column.kind.paint_bar(ui, ui.max_rect().shrink2(vec2(0.0, 3.0)), &cell, most);
                             let before = before.and_then(|(pinned, counterpart)| match counterpart {
                                 Counterpart::Row(row) => Some(pinned.cell(row, column.field)),
                                 Counterpart::New => Some(cell.with_amount(0)),

@@ -3,6 +3,7 @@
 use std::{path::Path, time::Duration};
 
 pub use crate::report::words::{counted, grouped as count};
+use crate::world::Sky;
 
 /// In at most five characters.
 pub fn brief(value: u64) -> String {
@@ -24,6 +25,10 @@ pub fn time(time: Duration) -> String {
 
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).display().to_string()
+}
+
+pub fn sky_name(sky: &Sky) -> String {
+    sky.path().map_or("built in".into(), file_name)
 }
 
 /// The name that a file gives something, or else its kind and number.

@@ -1,14 +1,14 @@
 //! The small widgets that give the panels one look.
 
 use egui::{
-    Align, Button, Color32, CornerRadius, Frame, Label, Layout, Margin, Rect, Response, RichText, Sense, Stroke,
-    TextEdit, Ui, WidgetText, vec2,
+    Align, Button, Color32, CornerRadius, Frame, Label, Layout, Margin, Rect, Response, RichText, Sense, Stroke, Ui,
+    WidgetText, vec2,
 };
 
 use super::{
     icon,
     terms::{self, Explained, Term},
-    theme::{self, BODY_SIZE, ROW_HEIGHT, colors},
+    theme::{self, BODY_SIZE, colors},
 };
 use crate::{config::Path, report::palette};
 
@@ -28,68 +28,14 @@ pub fn line(ui: &mut Ui, text: impl Into<WidgetText>) -> Response {
 }
 
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
-    icon_toggle(ui, icon, name, false)
-}
-
-pub fn icon_toggle(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> Response {
     let padding = std::mem::replace(&mut ui.spacing_mut().button_padding, vec2(4.0, 2.0));
-    let response = ui.add(Button::selectable(is_on, RichText::new(icon).size(14.0)));
+    let response = ui.add(Button::selectable(false, RichText::new(icon).size(14.0)));
     ui.spacing_mut().button_padding = padding;
     response.accessible_name(name).on_hover_text(name)
 }
 
 pub fn action(ui: &mut Ui, icon: &str, name: &str) -> Response {
     ui.button((icon, name)).accessible_name(name)
-}
-
-pub fn search_field(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Response {
-    let field = TextEdit::singleline(text).hint_text(hint).prefix(RichText::new(icon::SEARCH).weak());
-    ui.add(field.desired_width(width).margin(vec2(6.0, 3.0))).accessible_name(hint)
-}
-
-/// A row of buttons of which one is down. Returns the one that was clicked.
-pub fn segments<T: Copy + PartialEq>(
-    ui: &mut Ui,
-    current: T,
-    choices: impl IntoIterator<Item = (T, String)>,
-) -> Option<T> {
-    let mut choices = Vec::from_iter(choices);
-    if ui.layout().prefer_right_to_left() {
-        choices.reverse();
-    }
-    let frame = Frame::new().fill(colors(ui).control).corner_radius(5);
-    let buttons = |ui: &mut Ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        let clicked =
-            |(value, name): (T, String)| ui.selectable_label(value == current, name).clicked().then_some(value);
-        choices.into_iter().filter_map(clicked).last()
-    };
-    frame.show(ui, buttons).inner
-}
-
-/// A menu of named values. Returns the one that was chosen.
-pub fn picker<T: Copy + PartialEq, I: IntoIterator<Item = (T, String)>>(
-    ui: &mut Ui,
-    name: &str,
-    width: f32,
-    (current, shown): (T, String),
-    choices: impl FnOnce() -> I,
-) -> Option<T> {
-    let list = |ui: &mut Ui| {
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        let clicked =
-            |(value, name): (T, String)| ui.selectable_label(value == current, name).clicked().then_some(value);
-        choices().into_iter().filter_map(clicked).last()
-    };
-    let combo = egui::ComboBox::from_id_salt(name).selected_text(shown).width(width).truncate().icon(chevron);
-    let shown = ui.allocate_ui(vec2(width, ROW_HEIGHT), |ui| combo.show_ui(ui, list)).inner;
-    shown.response.accessible_name(name).on_hover_text(name);
-    shown.inner.flatten()
-}
-
-fn chevron(ui: &Ui, rect: Rect, _: &egui::style::WidgetVisuals, _: bool) {
-    let font = egui::FontId::proportional(BODY_SIZE);
-    ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, icon::CHEVRON_DOWN, font, colors(ui).weak);
 }
 
 pub fn swatch(ui: &mut Ui, color: Color32) {
@@ -183,14 +129,14 @@ pub fn fact(ui: &mut Ui, name: &str, term: Term, value: impl Into<WidgetText>) {
 }
 
 /// A part of a panel that folds away under its title.
-pub fn section(ui: &mut Ui, title: &str, is_open: bool, body: impl FnOnce(&mut Ui)) {
+pub fn section(ui: &mut Ui, title: &str, body: impl FnOnce(&mut Ui)) {
     ui.separator();
     let fold = |ui: &mut Ui, openness: f32, response: &Response| {
         let arrow = if openness > 0.5 { icon::CHEVRON_DOWN } else { icon::CHEVRON_RIGHT };
         let font = egui::FontId::proportional(BODY_SIZE);
         ui.painter().text(response.rect.center(), egui::Align2::CENTER_CENTER, arrow, font, colors(ui).weak);
     };
-    egui::CollapsingHeader::new(strong(ui, title)).default_open(is_open).icon(fold).show_unindented(ui, body);
+    egui::CollapsingHeader::new(strong(ui, title)).default_open(true).icon(fold).show_unindented(ui, body);
 }
 
 /// What a panel says when it has nothing to show.
@@ -207,4 +153,9 @@ pub fn split(ui: &mut Ui, left_width: f32) -> [Ui; 2] {
         part.shrink_clip_rect(rect.expand(4.0));
         part
     })
+}
+
+/// Scrolls what does not fit in the height that is left.
+pub fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, contents);
 }

@@ -11,6 +11,7 @@ use crate::{
         Group, Intent, Intents, Model, Readout, Selection,
         kit::{
             cell::Cell,
+            inputs,
             order::{Column, Kind, Source},
             table::{Marks, Table},
             terms::{self, Term},
@@ -130,7 +131,7 @@ impl Buckets {
         table.toolbar(ui, &now, intents, |ui, _| {
             let passes = Pass::CACHEABLE.map(|pass| (Some(pass), pass.to_string()));
             *pass =
-                widgets::segments(ui, *pass, [(None, "All passes".into())].into_iter().chain(passes)).unwrap_or(*pass);
+                inputs::segments(ui, *pass, [(None, "All passes".into())].into_iter().chain(passes)).unwrap_or(*pass);
         });
         let (tables, selection) = (&model.now.frame.tables, model.selection);
         let of_object = || {

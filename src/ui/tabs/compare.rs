@@ -13,7 +13,7 @@ use crate::{
         Command, Intent, Intents, Model,
         kit::{
             cell::Cell,
-            icon,
+            icon, inputs,
             terms::{self, Explained, Term},
             text,
             theme::colors,
@@ -98,8 +98,8 @@ pub struct Compare {
 
 impl Compare {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, intents: &mut Intents) {
-        let [mut left, mut right] = super::split(ui, (ui.available_width() * 0.36).min(520.0));
-        super::scrolled(&mut left, |ui| baseline(ui, model));
+        let [mut left, mut right] = widgets::split(ui, (ui.available_width() * 0.36).min(520.0));
+        widgets::scrolled(&mut left, |ui| baseline(ui, model));
         right.horizontal(|ui| {
             let is_idle = model.sweep.is_none_or(|sweep| sweep.is_finished);
             if ui.add_enabled_ui(is_idle, |ui| widgets::action(ui, icon::PLAY, "Sweep 1 to 8 views")).inner.clicked() {
@@ -107,7 +107,7 @@ impl Compare {
             }
             let choices =
                 [(Measure::Cpu, "CPU time"), (Measure::Draws, "Draw count"), (Measure::Rebuilt, "Rebuild count")];
-            self.measure = widgets::segments(ui, self.measure, choices.map(|(measure, name)| (measure, name.into())))
+            self.measure = inputs::segments(ui, self.measure, choices.map(|(measure, name)| (measure, name.into())))
                 .unwrap_or(self.measure);
             widgets::line(ui, RichText::new("Times are for one thread, without submission.").weak());
         });
@@ -121,7 +121,7 @@ impl Compare {
     }
 
     fn plot(&self, ui: &mut Ui, sweep: &Sweep) {
-        let [mut plot, mut prices] = super::split(ui, ui.available_width() - 210.0);
+        let [mut plot, mut prices] = widgets::split(ui, ui.available_width() - 210.0);
         let measure = self.measure;
         let whole_numbers =
             |_| Vec::from_iter((1..=MAX_VIEWS).map(|views| GridMark { value: views as f64, step_size: 1.0 }));

@@ -1,8 +1,9 @@
-//! The Draws tab: a tree of view, pass, draw and instance, and a scrubber that stops a view at a draw.
+//! The Draws tab: a tree of view, pass, draw and instance.
 
 use egui::{RichText, Ui};
 use rustc_hash::FxHashSet;
 
+use super::scrubber;
 use crate::{
     config::Path,
     gpu::DrawRef,
@@ -20,36 +21,6 @@ use crate::{
     },
     visibility::{Counters, DrawList, Source},
 };
-
-impl DrawRef {
-    /// The `number`th draw of a view, from 1, over all its lists.
-    fn numbered(frame: &Frame, view: usize, number: usize) -> Option<Self> {
-        let mut draw = number.checked_sub(1)?;
-        for (list, shown) in frame.views.get(view)?.lists.iter().enumerate() {
-            match draw.checked_sub(shown.draws.len()) {
-                Some(later) => draw = later,
-                None => return Some(Self { view, list, draw }),
-            }
-        }
-        None
-    }
-
-    fn number(self, frame: &Frame) -> usize {
-        frame.views[self.view].lists[..self.list].iter().map(|list| list.draws.len()).sum::<usize>() + self.draw + 1
-    }
-
-    pub fn is_in(self, frame: &Frame) -> bool {
-        frame
-            .views
-            .get(self.view)
-            .and_then(|view| view.lists.get(self.list))
-            .is_some_and(|list| self.draw < list.draws.len())
-    }
-
-    fn list(self, frame: &Frame) -> &DrawList {
-        &frame.views[self.view].lists[self.list]
-    }
-}
 
 /// Consecutive rows of one kind, so that flattening the tree costs nothing for each draw.
 #[derive(Clone, Copy)]
@@ -118,7 +89,7 @@ impl Draws {
         if frame.views.is_empty() {
             return;
         }
-        ui.horizontal(|ui| self.scrubber(ui, frame, stop, intents));
+        ui.horizontal(|ui| scrubber::show(ui, &mut self.view, frame, stop, intents));
         let revealed = stop.filter(|_| std::mem::replace(&mut self.revealed, stop) != stop);
         for (view, list) in revealed.into_iter().flat_map(|stop| [(stop.view, None), (stop.view, Some(stop.list))]) {
             if !self.is_open(frame, view, list) {
@@ -128,13 +99,8 @@ impl Draws {
 
         let mut count = 0;
         let runs = Vec::from_iter(self.runs(frame).into_iter().map(|(run, rows)| {
-            (
-                run,
-                count..{
-                    count += rows;
-                    count
-                },
-            )
+            count += rows;
+            (run, count - rows..count)
         }));
         let target = runs.iter().find_map(|(run, rows)| match (run, revealed?) {
             (Run::Draws(first), stop) if (first.view, first.list) == (stop.view, stop.list) => {
@@ -161,35 +127,6 @@ impl Draws {
                 Run::Instances(place) => instance_row(ui, model, place, row - rows.start, intents),
             }
         });
-    }
-
-    fn scrubber(&mut self, ui: &mut Ui, frame: &Frame, stop: Option<DrawRef>, intents: &mut Intents) {
-        let named = |view: usize| (view, format!("{}  {}", view + 1, frame.views[view].view.name));
-        if let Some(view) =
-            widgets::picker(ui, "View to scrub", 130.0, named(self.view), || (0..frame.views.len()).map(named))
-        {
-            self.view = view;
-            intents.push(Intent::StopAt(None));
-        }
-        let draws = frame.views[self.view].total().draws as usize;
-        let shown = stop.map_or(draws, |stop| stop.number(frame));
-        let mut number = shown;
-        number -= usize::from(widgets::icon_button(ui, icon::CHEVRON_LEFT, "Previous draw").clicked() && number > 1);
-        number += usize::from(widgets::icon_button(ui, icon::CHEVRON_RIGHT, "Next draw").clicked() && number < draws);
-        widgets::from_right(ui, |ui| {
-            if ui.add_enabled(stop.is_some(), egui::Button::new("Whole frame")).clicked() {
-                intents.push(Intent::StopAt(None));
-            }
-            widgets::sized(ui, 150.0, |ui| {
-                ui.label(format!("Up to draw {} of {}", text::count(shown as u64), text::count(draws as u64)))
-            });
-            ui.spacing_mut().slider_width = ui.available_width() - 8.0;
-            ui.add(egui::Slider::new(&mut number, draws.min(1)..=draws).show_value(false).smart_aim(false))
-                .accessible_name("Last draw");
-        });
-        if number != shown {
-            intents.push(Intent::StopAt(DrawRef::numbered(frame, self.view, number)));
-        }
     }
 
     fn group_row(&mut self, ui: &mut Ui, model: &Model, view: usize, list: Option<usize>) {

@@ -100,7 +100,7 @@ impl Log {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, intents: &mut Intents) {
         let History { log, logged, .. } = model.history;
         let rows = Rows { entries: log.clone(), logged: *logged };
-        let [mut left, mut right] = super::split(ui, ui.available_width() * 0.62);
+        let [mut left, mut right] = widgets::split(ui, ui.available_width() * 0.62);
         self.0.toolbar(&mut left, &rows, intents, |_, _| {});
         if let Some(entry) = self.0.show(&mut left, &rows, None, Marks::NONE).and_then(|row| rows.entry(row)) {
             // The id may have gone to another object since.
@@ -125,7 +125,7 @@ fn warnings(ui: &mut Ui, model: &Model, intents: &mut Intents) {
             intents.push(Intent::Copy(Later::new(move || lines.clone())));
         }
     });
-    super::scrolled(ui, |ui| {
+    widgets::scrolled(ui, |ui| {
         if all().next().is_none() {
             ui.weak("Nothing in the file was ignored or repaired.");
         }

@@ -12,7 +12,7 @@ use crate::{
         Command, Intent, Intents, Model, Readout, Selection,
         kit::{
             cell::Cell,
-            icon,
+            icon, inputs,
             order::{Column, Kind, Source},
             table::{Marks, Table},
             terms::{self, Term},
@@ -144,21 +144,6 @@ impl Source for Rows {
     }
 }
 
-impl crate::scene::Tables {
-    /// Its object's name, and what tells it from the object's other batches.
-    pub fn batch_name(&self, id: BatchId) -> String {
-        let batch = &self.batches[id];
-        let (mut name, shape) = (self.object_name(batch.object).into_owned(), &self.objects[batch.object].proxy.shape);
-        if shape.lods.iter().any(|lod| lod.parts.len() > 1) {
-            name += &format!(" · primitive {}", batch.mesh.primitive);
-        }
-        if shape.lods.len() > 1 || batch.mesh.lod > 0 {
-            name += &format!(" · LOD {}", batch.mesh.lod);
-        }
-        if batch.mesh.mirrored_instances { name + " · mirrored" } else { name }
-    }
-}
-
 pub struct Meshes {
     table: Table<Rows>,
     since_reset: bool,
@@ -187,7 +172,7 @@ impl Meshes {
             ui.separator();
             ui.weak("Rebuilds");
             let choices = [(false, "This frame".into()), (true, "Since the reset".into())];
-            *since_reset = widgets::segments(ui, *since_reset, choices).unwrap_or(*since_reset);
+            *since_reset = inputs::segments(ui, *since_reset, choices).unwrap_or(*since_reset);
             if *since_reset {
                 if widgets::icon_button(ui, icon::ROTATE_CCW, "Reset the totals").clicked() {
                     intents.push(Intent::Run(Command::ResetTotals));

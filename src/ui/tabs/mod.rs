@@ -6,6 +6,7 @@ mod draws;
 mod log;
 mod meshes;
 mod passes;
+mod scrubber;
 mod timeline;
 mod view_cards;
 mod views;
@@ -14,7 +15,6 @@ pub use compare::{Sweep, SweepPoint, SweepSeries};
 use egui::{Align2, Color32, Role, Sense, Ui, WidgetInfo, vec2};
 use strum::VariantArray;
 
-pub(super) use super::kit::widgets::split;
 use super::{
     Command, Intent, Intents, Model,
     console::Console,
@@ -147,11 +147,6 @@ fn header(ui: &mut Ui, tab: Tab, is_current: bool) -> bool {
         ui.painter().hline(rect.left()..=rect.left() + width, rect.bottom() - 1.5, (2.0, colors(ui).accent));
     }
     response.on_hover_text(tab.question()).clicked()
-}
-
-/// Scrolls what does not fit in a tab's height.
-pub(super) fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, contents);
 }
 
 /// What tells a row in another readout.

@@ -9,7 +9,7 @@ use crate::{
     ui::{
         Intent, Intents, Later, Model,
         kit::{
-            icon,
+            icon, inputs,
             latest::Latest,
             terms::{self, Explained, Term},
             text,
@@ -89,10 +89,10 @@ fn pipelines_of(frame: &Frame, pass: Pass) -> Vec<PipelineId> {
 
 impl Passes {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, intents: &mut Intents) {
-        let [mut steps, mut rest] = super::split(ui, 270.0);
+        let [mut steps, mut rest] = widgets::split(ui, 270.0);
         self.steps(&mut steps, &model.now.frame);
         let width = (rest.available_width() * 0.44).min(520.0);
-        let [mut facts, mut source] = super::split(&mut rest, width);
+        let [mut facts, mut source] = widgets::split(&mut rest, width);
         let Some(described) = self.choose(&mut facts, model) else {
             return widgets::placeholder(&mut rest, "This pass draws nothing in this frame.");
         };
@@ -106,7 +106,7 @@ impl Passes {
         let Some(description) = description else {
             return widgets::placeholder(&mut rest, "This view mode draws no sky.");
         };
-        super::scrolled(&mut facts, |ui| {
+        widgets::scrolled(&mut facts, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             for (title, rows) in [
                 ("Parameters", &parameters(self.step, model)),
@@ -175,7 +175,7 @@ impl Passes {
         let current = self.pipeline.filter(|pipeline| all.contains(pipeline)).or(all.first().copied())?;
         let named = |pipeline: &PipelineId| (*pipeline, pipeline.to_string());
         let picker = |ui: &mut Ui| {
-            widgets::picker(ui, "Choose a pipeline", ui.available_width(), named(&current), || all.iter().map(named))
+            inputs::picker(ui, "Choose a pipeline", ui.available_width(), named(&current), || all.iter().map(named))
         };
         self.pipeline =
             widgets::property(ui, &format!("Pipeline, of {}", all.len()), terms::PIPELINE, picker).or(self.pipeline);
@@ -187,7 +187,7 @@ fn parameters(step: Step, model: &Model) -> Vec<(String, String)> {
     let (frame, look) = (&model.now.frame, model.look);
     let switch = |name: &'static str| (name, frame.tables.switches.get(name).unwrap_or_default());
     let mut rows = vec![("Purpose", step.term().meaning.to_owned())];
-    let sky = ("Sky light", model.world.sky().path().map_or("built in".into(), text::file_name));
+    let sky = ("Sky light", text::sky_name(model.world.sky()));
     match step {
         Step::Meshes(Pass::Shadow) => {
             let reach = frame

@@ -7,6 +7,7 @@ use egui::{Rect, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use super::SERIES;
 use crate::ui::{
     Command, History, Intent, Intents, Model,
+    history::Sample,
     kit::{
         icon,
         terms::{self, Explained, Term},
@@ -14,7 +15,6 @@ use crate::ui::{
         theme::colors,
         widgets,
     },
-    readout::Sample,
 };
 
 /// A plot of stacked bars, a bar a frame.

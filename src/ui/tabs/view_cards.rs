@@ -12,13 +12,13 @@ use crate::{
     ui::{
         kit::{
             cell::Cell,
-            order::{self, Kind, Source},
+            order::{self, Source},
             terms::{self, Explained, Term},
             text,
             theme::colors,
             widgets,
         },
-        readout::ViewCost,
+        times::ViewCost,
     },
 };
 
@@ -128,14 +128,7 @@ pub fn show(ui: &mut Ui, now: &Rows, pinned: Option<&Rows>) {
                 for row in passes.iter().map(|pass| row_of(view, Some(*pass))) {
                     widgets::sized(ui, cell_width, |ui| {
                         let cell = now.cell(row, column.field);
-                        if let (Kind::Amount(tint), Some(amount)) = (column.kind, cell.amount()) {
-                            widgets::paint_bar(
-                                ui,
-                                ui.max_rect().shrink2(vec2(0.0, 1.0)),
-                                [(amount as f64, tint.gamma_multiply(0.3))],
-                                most as f64,
-                            );
-                        }
+                        column.kind.paint_bar(ui, ui.max_rect().shrink2(vec2(0.0, 1.0)), &cell, most);
                         match cell {
                             Cell::Count(count) if count > 99_999 && cell_width < 70.0 && pinned.is_none() => {
                                 widgets::from_right(ui, |ui| {

@@ -10,12 +10,13 @@ use crate::{
         Intents, Model, Readout,
         kit::{
             cell::Cell,
+            inputs,
             order::{Column, Kind, Source},
             table::{Marks, Table},
             terms::{self, Term},
             widgets,
         },
-        readout::ViewCost,
+        times::ViewCost,
     },
 };
 
@@ -133,16 +134,16 @@ impl Views {
         let (now, pinned) = (Rows(model.now.clone()), model.baseline.cloned().map(Rows));
         let was_table = *as_table;
         let mut choose = |ui: &mut Ui| {
-            *as_table = widgets::segments(ui, was_table, [(false, "Cards".into()), (true, "Table".into())])
-                .unwrap_or(was_table);
+            *as_table =
+                inputs::segments(ui, was_table, [(false, "Cards".into()), (true, "Table".into())]).unwrap_or(was_table);
         };
         if was_table {
             table.toolbar(ui, &now, intents, |ui, _| choose(ui));
             table.show(ui, &now, pinned.as_ref(), Marks::NONE);
         } else {
-            let [mut shared, mut own] = super::split(ui, 170.0);
+            let [mut shared, mut own] = widgets::split(ui, 170.0);
             shared.horizontal(choose);
-            super::scrolled(&mut shared, |ui| view_cards::shared(ui, &model.now.frame));
+            widgets::scrolled(&mut shared, |ui| view_cards::shared(ui, &model.now.frame));
             view_cards::show(&mut own, &now, pinned.as_ref());
         }
     }

@@ -9,13 +9,13 @@ use crate::{
     ui::{
         Intent, Intents, Model,
         kit::{
-            icon,
+            icon, inputs,
             terms::{self, Explained, Term},
             text,
             theme::{self, DARK},
             widgets::{self, property},
         },
-        readout::ViewCost,
+        times::ViewCost,
         toolbar,
     },
 };
@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, rect: Rect, index: usize, is_active: bool, model: &Mode
     ] {
         part.append_to(&mut name, top.style(), egui::FontSelection::Default, Align::Center);
     }
-    toolbar::drop_down(&mut top, name, &format!("Settings of view {}", index + 1), false, |ui| {
+    inputs::drop_down(&mut top, name, &format!("Settings of view {}", index + 1), false, |ui| {
         menu(ui, index, model, intents)
     });
 

@@ -68,3 +68,10 @@ fn the_outliner_searches_hides_and_isolates() {
     assert_eq!(app.press(Modifiers::SHIFT, Key::H).total().draws, 4);
     assert!(nodes(app.click_row("Crate 3")).contains(&"Crate 3".into()));
 }
+
+#[test]
+fn a_deleted_node_is_restored_from_the_outliner() {
+    let mut app = App::open(&yard());
+    app.click("Pane").click("Delete").assert_shows(&["5 objects"]);
+    app.click("Restore Pane").assert_shows(&["6 objects"]);
+}
