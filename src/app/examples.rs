@@ -59,8 +59,8 @@ pub const EXAMPLES: &[Example] = &[
 
 impl Example {
     /// The window opens files by their whole paths, so none is taken for an example.
-    pub fn is_source_of(&self, asset: &Asset) -> bool {
-        asset.path.as_os_str() == self.file_name
+    pub fn of(asset: &Asset) -> Option<&'static Self> {
+        EXAMPLES.iter().find(|example| asset.path.as_os_str() == example.file_name)
     }
 
     pub fn import(&self, progress: &Progress) -> Result<Asset, ImportError> {

@@ -42,6 +42,17 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
     attempt().map_err(|cause| WriteError { path: path.into(), cause })
 }
 
+/// `path`, or else the first of `name-2.ext`, `name-3.ext`… that no file has.
+pub fn unused(path: &Path) -> PathBuf {
+    let (stem, extension) = (path.file_stem().unwrap_or_default(), path.extension().unwrap_or_default());
+    let (mut found, mut number) = (path.to_owned(), 1);
+    while found.symlink_metadata().is_ok() {
+        number += 1;
+        found.set_file_name(format!("{}-{number}.{}", stem.display(), extension.display()));
+    }
+    found
+}
+
 pub fn save_png(path: &Path, pixels: &image::RgbaImage) -> Result<(), WriteError> {
     let rgb: image::RgbImage = image::buffer::ConvertBuffer::convert(pixels);
     write_whole(path, |file| {

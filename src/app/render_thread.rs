@@ -1,11 +1,11 @@
 //! The thread on which the scene lives. Requests go in, and a frame comes out for each.
 
 use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
     sync::{Arc, mpsc},
     thread::JoinHandle,
 };
 
+use super::panics::caught;
 use crate::{
     gpu::{Device, GpuError, Picture, PictureRequest, Renderer},
     report::{Frame, FrameCounter, FrameInput},
@@ -48,14 +48,10 @@ impl RenderThread {
                 let _ = outbox.send(result);
                 wake();
             };
-            let served =
-                catch_unwind(AssertUnwindSafe(|| serve(open()?, foresees, &inbox, |rendered| reply(Ok(rendered)))));
-            let error = served.unwrap_or_else(|panic| {
-                let message =
-                    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-                Err(GpuError::Failed(message.unwrap_or("the render thread stopped").into()))
-            });
-            error.err().into_iter().for_each(|error| reply(Err(error)));
+            let served = caught(|| serve(open()?, foresees, &inbox, |rendered| reply(Ok(rendered))));
+            if let Err(error) = served.map_err(GpuError::Failed).flatten() {
+                reply(Err(error));
+            }
         };
         Self {
             requests: Some(requests),
@@ -66,7 +62,9 @@ impl RenderThread {
 
     pub fn send(&self, request: FrameRequest) {
         // If the thread has stopped, its error is waiting in the results.
-        self.requests.iter().zip([request]).for_each(|(requests, request)| _ = requests.send(request));
+        if let Some(requests) = &self.requests {
+            requests.send(request).ok();
+        }
     }
 
     /// Waits for the next frame.
@@ -84,7 +82,7 @@ impl RenderThread {
 impl Drop for RenderThread {
     fn drop(&mut self) {
         self.requests = None;
-        self.thread.take().into_iter().for_each(|thread| _ = thread.join());
+        self.thread.take().map(JoinHandle::join);
     }
 }
 

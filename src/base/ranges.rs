@@ -42,3 +42,21 @@ impl Default for Ranges {
         Self::with_capacity(u32::MAX)
     }
 }
+
+impl Clone for Ranges {
+    fn clone(&self) -> Self {
+        let (mut clone, mut gaps, mut end) = (Self::with_capacity(self.0.initial_range().end), Vec::new(), 0);
+        for taken in self.0.allocated_ranges() {
+            gaps.push(end..taken.start);
+            end = clone.take(taken.end - end).end;
+        }
+        gaps.into_iter().for_each(|gap| clone.give_back(gap));
+        clone
+    }
+}
+
+impl PartialEq for Ranges {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.initial_range() == other.0.initial_range() && self.0.allocated_ranges().eq(other.0.allocated_ranges())
+    }
+}

@@ -12,7 +12,7 @@ mod viewport;
 pub use camera::{Camera, CameraSource, FreeCamera, Lens, MAX_VIEWS, Placing, ViewSetup};
 pub use look::{Lighting, Look, Mode, Msaa, Rgb};
 pub use overrides::{Overrides, Path};
-pub use setup::{LevelSetup, ObjectSetup, Setup, SetupError};
+pub use setup::{LevelSetup, MaterialSetup, ObjectSetup, Setup, SetupError};
 pub use switch_values::*;
 pub use switches::{SWITCHES, SwitchError, SwitchInfo, Switches};
 pub use user_file::read_regular_file;

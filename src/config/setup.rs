@@ -1,6 +1,7 @@
 //! Setups: cameras, switches, overrides and levels in a TOML file, so that a test can be repeated.
 
 use std::{
+    collections::BTreeMap,
     ffi::OsStr,
     path::{Path, PathBuf},
 };
@@ -38,6 +39,24 @@ pub struct LevelSetup {
     /// Those that are not as the file has them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub objects: Vec<ObjectSetup>,
+    /// Likewise.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub materials: Vec<MaterialSetup>,
+}
+
+/// How a material differs from the file's.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+pub struct MaterialSetup {
+    pub material: u32,
+    /// The material's name, by which it is found again if the file's numbering has changed.
+    pub name: String,
+    /// As glTF writes it.
+    pub alpha_mode: Option<String>,
+    pub double_sided: Option<bool>,
+    /// By names such as `base-color`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub factors: BTreeMap<String, Vec<f32>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -130,6 +130,11 @@ impl Device {
         waited.map(drop).map_err(|cause| GpuError::Failed(cause.to_string()))
     }
 
+    /// Waits, because a loss is told only to one who does. It would explain any other error.
+    pub fn loss(&self) -> Option<GpuError> {
+        self.wait(None).err().filter(|cause| matches!(cause, GpuError::Lost(_)))
+    }
+
     pub(super) fn is_software(&self) -> bool {
         self.info.device_type == wgpu::DeviceType::Cpu
     }

@@ -101,6 +101,15 @@ impl World {
         self.history = History::default();
     }
 
+    /// The edits that undo would make and those that redo would, each with the next one last.
+    pub fn history(&self) -> [&[Edit]; 2] {
+        [&self.history.undo, &self.history.redo]
+    }
+
+    pub fn set_history(&mut self, [undo, redo]: [Vec<Edit>; 2]) {
+        (self.history.undo, self.history.redo) = (undo, redo);
+    }
+
     /// Rises with each edit, undo and redo.
     pub fn edit_count(&self) -> u64 {
         self.history.applied

@@ -4,6 +4,7 @@ mod animate;
 mod cameras;
 mod change;
 mod curve;
+mod draft;
 mod edits;
 mod ground;
 mod hierarchy;
@@ -22,6 +23,7 @@ mod snapshot;
 use std::sync::Arc;
 
 pub use change::{Placement, Proxy, SceneChange, SceneChanges};
+pub use draft::TakenIds;
 pub use edits::{Edit, ObjectState};
 pub use hierarchy::Hierarchy;
 pub use landscape::{grid_points, landscape_point};
@@ -67,10 +69,13 @@ pub struct World {
 impl World {
     /// Loads a file's default scene, in its default pose, under the lowest free id.
     pub fn add_level(&mut self, asset: Arc<Asset>) -> LevelId {
-        let id = LevelId::from_index(self.levels.iter().position(Option::is_none).unwrap_or(self.levels.len()));
-        let scene = asset.default_scene;
+        let (id, scene) = (self.free_level_id(), asset.default_scene);
         self.load(id, asset, scene);
         id
+    }
+
+    pub fn free_level_id(&self) -> LevelId {
+        LevelId::from_index(self.levels.iter().position(Option::is_none).unwrap_or(self.levels.len()))
     }
 
     /// Puts another file, or another of its scenes, in a level's place. The level's edits go; its animation stays.

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Session, files::Document, session::Event, sweep::Sweeper};
+use super::{Session, files::Document, loader::Goal, mail::Event, sweep::Sweeper};
 use crate::{
     app::{Source, examples::EXAMPLES},
     base::Aabb,
@@ -17,18 +17,9 @@ impl Session {
         self.is_stale |= !matches!(intent, Intent::Run(_) | Intent::ShowTab(_) | Intent::Export(..) | Intent::Copy(_));
         let world = &mut self.stage.world;
         match intent {
-            Intent::UnloadLevel(level) => self.change_levels(|world| world.remove_level(level)),
+            Intent::UnloadLevel(level) => self.unload(level),
             Intent::HideLevel(level, hidden) => world.set_level_hidden(level, hidden),
-            Intent::ChooseScene(id, scene) => {
-                if let Some(asset) =
-                    world.level(id).filter(|level| level.scene != scene).map(|level| level.asset.clone())
-                {
-                    self.change_levels(|world| world.replace_level(id, asset, scene));
-                    if self.are_views_placed {
-                        self.place_views(self.stage.views.len());
-                    }
-                }
-            }
+            Intent::ChooseScene(level, scene) => self.load(Goal::ChooseScene(level, scene)),
             Intent::ChooseAnimation(level, animation) => {
                 world.set_animation(level, animation);
                 (self.seconds, self.is_playing) = (0.0, true);
@@ -39,7 +30,10 @@ impl Session {
             Intent::ContinueEdit(edit) => world.continue_edit(edit),
             Intent::SetSwitches(switches) => self.stage.switches = switches,
             Intent::SetLook(look) => self.stage.look = look,
-            Intent::SetViewCount(count) => self.place_views(count),
+            Intent::SetViewCount(count) => {
+                self.loader.want_views(count);
+                self.place_views(count);
+            }
             Intent::PlaceViews(placing) => {
                 (self.placing, self.are_views_placed, self.stage.frozen) = (placing, true, Default::default());
                 self.place_views(self.stage.views.len());
@@ -65,7 +59,9 @@ impl Session {
             Intent::OpenExample(index) => self.open_sources(vec![Source::Example(&EXAMPLES[index])], None),
             Intent::CancelLoading => self.loader.cancel(),
             Intent::Export(name, text) => self.export(Document { name, text }),
-            Intent::Copy(text) => self.mail.spawn(move || Event::Copy(text.make())),
+            Intent::Copy(text) => {
+                self.mail.spawn(move || text.make(), |text| text.map_or_else(Event::failed, Event::Copy));
+            }
             Intent::ShowTab(tab) => {
                 self.inspector.show_tab(tab);
                 self.is_stale |= self.last_draw.take_if(|_| tab != Tab::Draws).is_some();
@@ -120,7 +116,7 @@ impl Session {
             Command::Sweep => {
                 // Drawing would compete with the measurement.
                 self.is_playing = false;
-                self.sweeper = Some(Sweeper::start(&self.stage, self.placing, self.mail.ctx.clone()));
+                self.sweeper = Some(Sweeper::start(&self.stage, self.placing, &self.mail));
                 self.inspector.show_tab(Tab::Compare);
             }
             Command::Console => self.carry_out(Intent::ShowTab(Tab::Console)),

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Session, session::Event};
+use super::{Session, mail::Event};
 use crate::{
     app::StageSnapshot,
     config::{Camera, CameraSource, Lighting, MAX_VIEWS, Size, Switches, ViewSetup},
@@ -21,7 +21,7 @@ use crate::{
 
 /// All that advice depends on.
 #[derive(PartialEq)]
-pub(super) struct Question {
+struct Question {
     files: Vec<PathBuf>,
     tried: Vec<AdviceId>,
     revisions: [u64; 2],
@@ -33,7 +33,7 @@ pub(super) struct Question {
 
 pub(super) enum Answer {
     /// With the costs before and after what has been tried.
-    Advice(Box<Question>, Vec<Advice>, [Cost; 2]),
+    Advice(Vec<Advice>, [Cost; 2]),
     /// `None` if there was nothing left to change.
     Tried(Option<Step>),
     Spot(usize, Option<Spot>),
@@ -50,6 +50,8 @@ pub(super) struct Advisor {
     pub shown: Advising,
     /// One for each of `shown.tried`.
     steps: Vec<Step>,
+    /// What the running job measures, if it does.
+    asked: Option<Question>,
     answered: Option<Question>,
     /// One job runs at a time. The user's goes next.
     is_running: bool,
@@ -101,12 +103,14 @@ impl Session {
         }
         if !advisor.shown.is_current && !advisor.is_running && is_settled {
             (advisor.is_running, advisor.shown.job) = (true, Some(AdviceJob::Measuring));
+            let (has_tries, exclusions) = (!question.tried.is_empty(), advisor.shown.exclusions.clone());
+            advisor.asked = Some(question);
             let [before, after] = [0, self.advisor.steps.len()].map(|count| self.snapshot_after(count));
-            self.mail.spawn(move || {
+            self.work_out(move || {
                 let cost = Cost::of(&after.frame());
-                let untried = if question.tried.is_empty() { cost } else { Cost::of(&before.frame()) };
-                let advice = after.advise(&question.settings.2, cost);
-                Event::Advice(Answer::Advice(question.into(), advice, [untried, cost]))
+                let untried = if has_tries { Cost::of(&before.frame()) } else { cost };
+                let advice = after.advise(&exclusions, cost);
+                Answer::Advice(advice, [untried, cost])
             });
         }
     }
@@ -143,8 +147,12 @@ impl Session {
                 self.advisor.shown.budget = Some(Budget { name: file_name(path), ..budget });
                 self.inspector.show_tab(Tab::Advice);
             }
-            Err(error) => self.inspector.notice = Some(Notice::Failed(error.to_string())),
+            Err(error) => self.fail(error),
         }
+    }
+
+    fn work_out(&self, answer: impl FnOnce() -> Answer + Send + 'static) {
+        self.mail.spawn(answer, Event::Advice);
     }
 
     fn start_waiting_job(&mut self) {
@@ -154,29 +162,34 @@ impl Session {
         if let AdviceIntent::Try(id) = intent {
             self.carry_out_advice(AdviceIntent::ShowBefore(false));
             let (snapshot, exclusions) = (self.stage.snapshot(), self.advisor.shown.exclusions.clone());
-            self.mail.spawn(move || {
+            self.work_out(move || {
                 let old = snapshot.level(id.level).map(|level| level.asset.clone());
                 let mended = snapshot.with_advice(id, &exclusions);
                 let new = mended.and_then(|mended| Some(mended.level(id.level)?.asset.clone()));
-                Event::Advice(Answer::Tried(old.zip(new).map(|assets| Step { id, assets: assets.into() })))
+                Answer::Tried(old.zip(new).map(|assets| Step { id, assets: assets.into() }))
             });
         } else {
             let (snapshot, view) = (self.stage.snapshot(), self.inspector.active_view());
             let budget = self.advisor.shown.budget.clone().unwrap_or_default();
-            self.mail.spawn(move || Event::Advice(Answer::Spot(view, snapshot.worst_spot(view, &budget))));
+            self.work_out(move || Answer::Spot(view, snapshot.worst_spot(view, &budget)));
         }
     }
 
-    pub(super) fn take_answer(&mut self, answer: Answer) {
+    pub(super) fn take_answer(&mut self, answer: Result<Answer, String>) {
         let advisor = &mut self.advisor;
         advisor.is_running = false;
         advisor.shown.job.take_if(|_| advisor.waiting.is_none());
+        // A question that failed counts as answered, or it would be asked again at once.
+        if let Some(asked) = advisor.asked.take() {
+            (advisor.answered, advisor.shown.advice) = (Some(asked), None);
+        }
         match answer {
-            Answer::Advice(question, advice, costs) => {
-                advisor.shown.costs = (question.tried == advisor.shown.tried).then_some(costs);
-                (advisor.answered, advisor.shown.advice) = (Some(*question), Some(advice));
+            Err(cause) => self.fail(format!("the advisor stopped: {cause}")),
+            Ok(Answer::Advice(advice, costs)) => {
+                let is_of_tried = advisor.answered.as_ref().is_some_and(|asked| asked.tried == advisor.shown.tried);
+                (advisor.shown.advice, advisor.shown.costs) = (Some(advice), is_of_tried.then_some(costs));
             }
-            Answer::Tried(Some(step)) => {
+            Ok(Answer::Tried(Some(step))) => {
                 // The file may have been reloaded, or a try undone, in the meantime.
                 let level = self.stage.world.level(step.id.level).filter(|_| !advisor.shown.shows_before);
                 if level.is_some_and(|level| Arc::ptr_eq(&level.asset, &step.assets[0])) {
@@ -187,10 +200,10 @@ impl Session {
                     self.show_steps(self.advisor.steps.len());
                 }
             }
-            Answer::Tried(None) => {
+            Ok(Answer::Tried(None)) => {
                 self.inspector.notice = Some(Notice::Done("There was nothing left to change.".into()))
             }
-            Answer::Spot(index, spot) => {
+            Ok(Answer::Spot(index, spot)) => {
                 advisor.shown.spot = spot;
                 if let Some((view, spot)) = self.stage.views.get(index).zip(spot) {
                     let view = ViewSetup { camera: CameraSource::Free(spot.camera), ..view.clone() };

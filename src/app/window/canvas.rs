@@ -1,81 +1,108 @@
 //! All of the window that lives on the graphics device: its surface, and egui's painting onto it.
 
-use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
-};
+use std::{rc::Rc, sync::Arc};
 
 use egui::{TextureId, epaint::ImageDelta};
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
-use crate::gpu::{Abilities, Device, GpuError};
+use crate::{
+    app::panics::caught,
+    gpu::{Abilities, Device, GpuError},
+};
 
+type Open = dyn Fn(&wgpu::Instance, &wgpu::Surface) -> Result<Arc<Device>, GpuError>;
+
+/// The two calls by which the window gets a device, and each image to draw on.
+pub struct Driver {
+    pub open: Box<Open>,
+    pub acquire: Box<dyn Fn(&wgpu::Surface) -> CurrentSurfaceTexture>,
+}
+
+impl Default for Driver {
+    fn default() -> Self {
+        Self {
+            open: Box::new(|instance, surface| Device::open(instance, Some(surface), Abilities::All)),
+            acquire: Box::new(|surface| surface.get_current_texture()),
+        }
+    }
+}
+
+/// After an error it is of no more use: open another.
 pub(super) struct Canvas {
     pub gpu: Arc<Device>,
     /// The views' picture, once there is one.
     pub picture: Option<TextureId>,
     window: Arc<Window>,
+    driver: Rc<Driver>,
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    /// Whether the surface has replaced a lost one, and given no image yet.
+    is_surface_in_doubt: bool,
     renderer: egui_wgpu::Renderer,
 }
 
 impl Canvas {
-    pub fn open(window: &Arc<Window>) -> Result<Self, GpuError> {
+    pub fn open(window: &Arc<Window>, driver: &Rc<Driver>) -> Result<Self, GpuError> {
         let instance = Device::instance();
         // Without a driver there is no backend to make a surface with.
         let surface = instance.create_surface(window.clone()).map_err(|_| GpuError::NoAdapter)?;
-        let gpu = Device::open(&instance, Some(&surface), Abilities::All)?;
+        let gpu = (driver.open)(&instance, &surface)?;
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or(GpuError::NoAdapter)?;
         // egui blends sRGB values, and the picture holds them already.
         config.format = egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats)
             .unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let renderer = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
+        let renderer = checked(&gpu, || Ok(egui_wgpu::Renderer::new(&gpu.device, config.format, options)))?;
         Ok(Self {
             gpu,
             picture: None,
             window: window.clone(),
+            driver: driver.clone(),
             instance,
             surface,
             config,
             is_configured: false,
+            is_surface_in_doubt: false,
             renderer,
         })
     }
 
-    pub fn update_texture(&mut self, id: TextureId, delta: &ImageDelta) {
-        self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, id, delta);
+    pub fn update_texture(&mut self, id: TextureId, delta: &ImageDelta) -> Result<(), GpuError> {
+        let Self { gpu, renderer, .. } = self;
+        checked(gpu, || {
+            renderer.update_texture(&gpu.device, &gpu.queue, id, delta);
+            Ok(())
+        })
     }
 
     pub fn free_texture(&mut self, id: TextureId) {
         self.renderer.free_texture(&id);
     }
 
-    pub fn present(&mut self, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) -> Result<(), GpuError> {
-        let present = || {
-            if let Some(target) = self.next_target()? {
-                self.draw(&target.texture, shapes, pixels_per_point);
-                self.window.pre_present_notify();
-                self.gpu.queue.present(target);
-            }
-            Ok(())
-        };
-        // wgpu and egui-wgpu panic if the device goes in the middle of some calls.
-        catch_unwind(AssertUnwindSafe(present))
-            .unwrap_or_else(|_| Err(GpuError::Lost("the interface could not be drawn".into())))
+    /// Returns whether there was an image to draw on.
+    pub fn present(&mut self, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) -> Result<bool, GpuError> {
+        checked(&self.gpu.clone(), || {
+            let Some(target) = self.next_target()? else { return Ok(false) };
+            self.draw(&target.texture, shapes, pixels_per_point);
+            self.window.pre_present_notify();
+            self.gpu.queue.present(target);
+            Ok(true)
+        })
     }
 
-    pub fn show_picture(&mut self, texture: &wgpu::TextureView) {
-        let (device, filter) = (&self.gpu.device, wgpu::FilterMode::Nearest);
-        match self.picture {
-            Some(id) => self.renderer.update_egui_texture_from_wgpu_texture(device, texture, filter, id),
-            None => self.picture = Some(self.renderer.register_native_texture(device, texture, filter)),
-        }
+    pub fn show_picture(&mut self, texture: &wgpu::TextureView) -> Result<(), GpuError> {
+        let (Self { gpu, renderer, picture, .. }, filter) = (self, wgpu::FilterMode::Nearest);
+        checked(gpu, || {
+            match *picture {
+                Some(id) => renderer.update_egui_texture_from_wgpu_texture(&gpu.device, texture, filter, id),
+                None => *picture = Some(renderer.register_native_texture(&gpu.device, texture, filter)),
+            }
+            Ok(())
+        })
     }
 
     /// `None` if there is nothing to draw on just now.
@@ -87,23 +114,24 @@ impl Canvas {
             let _alone = self.gpu.pause_submissions();
             self.surface.configure(&self.gpu.device, &self.config);
         }
-        match self.surface.get_current_texture() {
+        match (self.driver.acquire)(&self.surface) {
             CurrentSurfaceTexture::Success(target) | CurrentSurfaceTexture::Suboptimal(target) => {
+                self.is_surface_in_doubt = false;
                 return Ok(Some(target));
             }
             CurrentSurfaceTexture::Occluded => return Ok(None),
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Outdated => {}
-            // Either may mean a lost device, which is told only to one who waits for it.
-            CurrentSurfaceTexture::Validation => self.gpu.wait(None)?,
-            CurrentSurfaceTexture::Lost => {
-                self.gpu.wait(None)?;
+            CurrentSurfaceTexture::Lost if !self.is_surface_in_doubt => {
+                self.is_surface_in_doubt = true;
                 self.surface = self
                     .instance
                     .create_surface(self.window.clone())
                     .map_err(|cause| GpuError::Lost(cause.to_string()))?;
             }
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                return Err(GpuError::Lost("the window's surface gave no image".into()));
+            }
         }
-
         self.is_configured = false;
         self.window.request_redraw();
         Ok(None)
@@ -129,4 +157,15 @@ impl Canvas {
         self.renderer.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), shapes, &screen);
         self.gpu.submit(uploads.into_iter().chain([encoder.finish()]));
     }
+}
+
+/// Gathers the errors of this thread's own calls, which the render thread would otherwise take for its scene's.
+fn checked<T>(gpu: &Device, calls: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
+    let [memory, validation] =
+        [wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Validation].map(|kind| gpu.device.push_error_scope(kind));
+    // wgpu and egui-wgpu panic if the device goes in the middle of some calls.
+    let result = caught(calls).map_err(GpuError::Failed).flatten();
+    let invalid = pollster::block_on(validation.pop()).map(|cause| GpuError::Failed(cause.to_string()));
+    let error = pollster::block_on(memory.pop()).map(|_| GpuError::OutOfMemory).or(invalid);
+    error.map_or(result, Err).map_err(|error| gpu.loss().unwrap_or(error))
 }

@@ -3,9 +3,10 @@
 use std::{
     io,
     path::{Path, PathBuf},
+    thread::JoinHandle,
 };
 
-use super::{Dialogs, Session, session::Event};
+use super::{Dialogs, Session, loader::Goal, mail::Event};
 use crate::{
     app::{
         Source,
@@ -20,6 +21,21 @@ use crate::{
 pub(super) struct Document {
     pub name: String,
     pub text: Later,
+}
+
+/// The threads that are writing files. Dropping it waits for them, so that quitting cuts none short.
+#[derive(Default)]
+pub(super) struct Saves(Vec<JoinHandle<()>>);
+
+impl Drop for Saves {
+    fn drop(&mut self) {
+        self.0.drain(..).for_each(|thread| _ = thread.join());
+    }
+}
+
+pub(super) fn write_setup(path: &Path, setup: Setup) -> Result<(), WriteError> {
+    let folder = path.parent().unwrap_or(path);
+    write_whole(path, |file| file.write_all(setup.to_toml(folder).map_err(io::Error::other)?.as_bytes()))
 }
 
 impl Session {
@@ -55,9 +71,10 @@ impl Session {
             }
         };
         // The dialog blocks the thread that shows it.
-        self.mail.spawn(move || {
-            Event::Chosen(purpose, if purpose.is_saving() { dialog.save_file() } else { dialog.pick_file() })
-        });
+        self.mail.spawn(
+            move || if purpose.is_saving() { dialog.save_file() } else { dialog.pick_file() },
+            move |path| Event::Chosen(purpose, path.unwrap_or_default()),
+        );
     }
 
     pub(super) fn use_path(&mut self, purpose: Purpose, path: PathBuf) {
@@ -65,29 +82,21 @@ impl Session {
         self.inspector.notice = None;
         match purpose {
             Purpose::Open => self.open_sources(vec![Source::File(path)], None),
-            Purpose::AddLevel => self.add_level(path),
+            Purpose::AddLevel => self.load(Goal::AddLevel(Source::File(path))),
             Purpose::OpenBudget => self.open_budget(&path),
-            Purpose::OpenSetup => match Setup::read(&path) {
-                Ok(setup) => self.open_setup(&path, setup),
-                Err(error) => self.fail(error.to_string()),
-            },
-            Purpose::Sky => self.mail.spawn(move || {
-                Sky::load(&path).map_or_else(|error| Event::Notice(Notice::Failed(error.to_string())), Event::Sky)
-            }),
+            Purpose::OpenSetup => self.open_setup(&path).unwrap_or_else(|error| self.fail(error)),
+            Purpose::Sky => {
+                let load = move || Sky::load(&path).map_err(|error| error.to_string());
+                self.mail.spawn(load, |sky| sky.flatten().map_or_else(Event::failed, Event::Sky));
+            }
             Purpose::SaveSetup => {
-                let (setup, folder) = (self.stage.setup(), path.parent().unwrap_or(&path).to_owned());
-                let is_edited = self.stage.world.levels().any(|level| level.materials != level.asset.materials);
-                let remark = if is_edited { ". Edits to materials' own values are not in it" } else { "" };
-                self.save(path, remark, move |path| {
-                    write_whole(path, |file| {
-                        file.write_all(setup.to_toml(&folder).map_err(io::Error::other)?.as_bytes())
-                    })
-                });
+                let setup = self.stage.setup();
+                self.save(path, move |path| write_setup(path, setup));
             }
             Purpose::Screenshot => (self.screenshot, self.is_stale) = (Some(path), true),
             Purpose::Export => {
                 if let Some(Document { text, .. }) = self.export.take() {
-                    self.save(path, "", move |path| write_whole(path, |file| file.write_all(text.make().as_bytes())));
+                    self.save(path, move |path| write_whole(path, |file| file.write_all(text.make().as_bytes())));
                 }
             }
         }
@@ -96,23 +105,18 @@ impl Session {
     /// Takes the pixels that a request wanted.
     pub(super) fn save_screenshot(&mut self, pixels: image::RgbaImage) {
         let Some(path) = self.screenshot.take() else { return };
-        self.save(path, "", move |path| save_png(path, &pixels));
+        self.save(path, move |path| save_png(path, &pixels));
     }
 
-    fn save(
-        &mut self,
-        path: PathBuf,
-        remark: &'static str,
-        write: impl FnOnce(&Path) -> Result<(), WriteError> + Send + 'static,
-    ) {
+    fn save(&mut self, path: PathBuf, write: impl FnOnce(&Path) -> Result<(), WriteError> + Send + 'static) {
         if self.stage.is_made_from(&path) {
             return self.fail(format!("The file {} is part of the open scene. Choose another name", path.display()));
         }
-        self.mail.spawn(move || {
-            Event::Notice(match write(&path) {
-                Ok(()) => Notice::Done(format!("Saved {}{remark}", path.display())),
-                Err(error) => Notice::Failed(error.to_string()),
-            })
-        });
+        let done = Event::Notice(Notice::Done(format!("Saved {}", path.display())));
+        self.saves.0.retain(|thread| !thread.is_finished());
+        self.saves.0.push(self.mail.spawn(
+            move || write(&path).map_err(|error| error.to_string()),
+            move |written| written.flatten().map_or_else(Event::failed, |()| done),
+        ));
     }
 }

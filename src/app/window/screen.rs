@@ -1,6 +1,6 @@
 //! The window itself, which outlives any one graphics device.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, rc::Rc, sync::Arc};
 
 use egui::{TextureId, ViewportId, epaint::ImageDelta};
 use winit::{
@@ -10,14 +10,16 @@ use winit::{
     window::{Icon, Window, WindowAttributes},
 };
 
-use super::{WindowError, canvas::Canvas};
+use super::{Driver, WindowError, canvas::Canvas};
 use crate::gpu::GpuError;
 
 const LEAST_SIZE: LogicalSize<u32> = LogicalSize::new(960, 560);
 
 pub(super) struct Screen {
     pub window: Arc<Window>,
-    pub canvas: Canvas,
+    driver: Rc<Driver>,
+    /// `None` from a fault until another device opens.
+    canvas: Option<Canvas>,
     input: egui_winit::State,
     /// Each of egui's textures, as its last whole image and the patches since.
     textures: BTreeMap<TextureId, Vec<ImageDelta>>,
@@ -26,6 +28,8 @@ pub(super) struct Screen {
 
 pub(super) struct Painted {
     pub wants_to_close: bool,
+    /// False if the surface had no image to give just now.
+    pub is_presented: bool,
 }
 
 impl Screen {
@@ -33,6 +37,7 @@ impl Screen {
         event_loop: &ActiveEventLoop,
         ctx: &egui::Context,
         [width, height]: [u32; 2],
+        driver: Rc<Driver>,
     ) -> Result<Self, WindowError> {
         let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let room = monitor.map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()));
@@ -41,13 +46,13 @@ impl Screen {
         let attributes = identity().with_inner_size(size).with_min_inner_size(LEAST_SIZE);
         let window = Arc::new(event_loop.create_window(attributes).map_err(WindowError::no_display)?);
 
-        let canvas = Canvas::open(&window)?;
+        let canvas = Canvas::open(&window, &driver)?;
         let (scale, longest) =
             (window.scale_factor() as f32, canvas.gpu.device.limits().max_texture_dimension_2d as usize);
         let input =
             egui_winit::State::new(ctx.clone(), ViewportId::ROOT, &*window, Some(scale), window.theme(), Some(longest));
         window.request_redraw();
-        Ok(Self { window, canvas, input, textures: BTreeMap::new(), title: String::new() })
+        Ok(Self { window, driver, canvas: Some(canvas), input, textures: BTreeMap::new(), title: String::new() })
     }
 
     pub fn is_minimised(&self) -> bool {
@@ -74,17 +79,22 @@ impl Screen {
         }
     }
 
-    /// Replaces a device that was lost. egui sends each texture once, so they are sent again from here.
-    pub fn with_new_device(self) -> Result<Self, GpuError> {
-        let Self { window, canvas, input, textures, title } = self;
-        // A window can have one swap chain at a time.
-        drop(canvas);
-        let mut canvas = Canvas::open(&window)?;
-        for (id, deltas) in &textures {
-            deltas.iter().for_each(|delta| canvas.update_texture(*id, delta));
-        }
-        window.request_redraw();
-        Ok(Self { window, canvas, input, textures, title })
+    /// A window can have one swap chain at a time, so the old one goes before another is opened.
+    pub fn close_device(&mut self) {
+        self.canvas = None;
+    }
+
+    /// Opens a device if there is none. egui sends each texture once, so they are sent again from here.
+    pub fn canvas(&mut self) -> Result<&mut Canvas, GpuError> {
+        let open = || {
+            let mut canvas = Canvas::open(&self.window, &self.driver)?;
+            for (id, deltas) in &self.textures {
+                deltas.iter().try_for_each(|delta| canvas.update_texture(*id, delta))?;
+            }
+            Ok(canvas)
+        };
+        let canvas = self.canvas.take().map_or_else(open, Ok)?;
+        Ok(self.canvas.insert(canvas))
     }
 
     /// Runs the interface once, and presents it.
@@ -93,29 +103,29 @@ impl Screen {
         ctx: &egui::Context,
         mut show: impl FnMut(&mut egui::Ui, Option<TextureId>),
     ) -> Result<Painted, GpuError> {
-        let mut output = ctx.run_ui(self.input.take_egui_input(&self.window), |ui| show(ui, self.canvas.picture));
+        let picture = self.canvas()?.picture;
+        let mut output = ctx.run_ui(self.input.take_egui_input(&self.window), |ui| show(ui, picture));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let mut commands = output.viewport_output.values().flat_map(|viewport| &viewport.commands);
-        let painted = Painted { wants_to_close: commands.any(|command| *command == egui::ViewportCommand::Close) };
+        let wants_to_close = commands.any(|command| *command == egui::ViewportCommand::Close);
 
-        for (id, deltas) in output.textures_delta.set.drain() {
-            for delta in deltas {
-                self.canvas.update_texture(id, &delta);
-                let kept = self.textures.entry(id).or_default();
-                if delta.is_whole() {
-                    kept.clear();
-                }
-                kept.push(delta);
-            }
-        }
+        // All are kept before any is sent, which may fail.
+        let changed = output.textures_delta.set.drain();
+        let changed = Vec::from_iter(changed.flat_map(|(id, deltas)| deltas.into_iter().map(move |delta| (id, delta))));
         let freed = std::mem::take(&mut output.textures_delta.free);
-        let shapes = ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-        let presented = self.canvas.present(&shapes, output.pixels_per_point);
-        for id in freed {
-            self.canvas.free_texture(id);
-            self.textures.remove(&id);
+        for (id, delta) in &changed {
+            let kept = self.textures.entry(*id).or_default();
+            kept.retain(|_| !delta.is_whole());
+            kept.push(delta.clone());
         }
-        presented.map(|()| painted)
+        self.textures.retain(|id, _| !freed.contains(id));
+
+        let canvas = self.canvas()?;
+        changed.iter().try_for_each(|(id, delta)| canvas.update_texture(*id, delta))?;
+        let shapes = ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let is_presented = canvas.present(&shapes, output.pixels_per_point)?;
+        freed.into_iter().for_each(|id| canvas.free_texture(id));
+        Ok(Painted { wants_to_close, is_presented })
     }
 }
 

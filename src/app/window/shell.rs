@@ -2,6 +2,7 @@
 
 use std::{
     path::PathBuf,
+    rc::Rc,
     time::{Duration, Instant},
 };
 
@@ -12,139 +13,134 @@ use winit::{
     window::WindowId,
 };
 
-use super::{Dialogs, Launch, Session, Settings, screen::Screen};
-use crate::{app::RenderThread, gpu::GpuError};
+use super::{
+    Dialogs, Driver, Launch, RenderLink, Session, SettingsFile, WindowError, files::write_setup, screen::Screen,
+};
+use crate::{
+    app::{output::unused, panics::caught},
+    gpu::GpuError,
+};
 
-/// A device that is lost again sooner than this was probably lost to the scene itself, which is then not drawn unasked.
-const LOSS_AGAIN: Duration = Duration::from_secs(30);
-/// After this many such losses in a row the window gives up.
-const MOST_LOSSES: u32 = 5;
-
-#[derive(Debug, thiserror::Error)]
-pub enum WindowError {
-    #[error(
-        "no window can be opened: {0}. On Debian and Ubuntu, run it in a desktop session, after `apt install \
-         libxkbcommon-x11-0 libxcursor1 libxi6`; or `apt install xvfb` and use `xvfb-run`. `drawscope report` and \
-         `drawscope render` need no display"
-    )]
-    NoDisplay(String),
-    #[error(transparent)]
-    Gpu(#[from] GpuError),
-}
-
-impl WindowError {
-    /// winit's messages start with the place in its own source.
-    pub(super) fn no_display(cause: impl ToString) -> Self {
-        let cause = cause.to_string();
-        let said =
-            cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map_or(&*cause, |(_, said)| said);
-        Self::NoDisplay(said.trim_end_matches('.').into())
-    }
-}
+/// A driver that is being reset opens no device for some seconds.
+const RETRY_AFTER: Duration = Duration::from_secs(1);
+/// The window gives up when it has failed this often in a row to draw even its own interface.
+const MOST_FAILURES: u32 = 10;
 
 /// Returns when the user closes the window.
 pub fn run(launch: Launch) -> Result<(), WindowError> {
-    let event_loop = EventLoop::<Instant>::with_user_event().build().map_err(WindowError::no_display)?;
-    let (ctx, proxy) = (egui::Context::default(), event_loop.create_proxy());
-    ctx.set_request_repaint_callback(move |info| {
-        // The loop may have ended.
-        Instant::now().checked_add(info.delay).map(|when| proxy.send_event(when));
-    });
-    let settings_path = Settings::usual_path();
-    let (settings, complaint) = settings_path.as_deref().map(Settings::load).unwrap_or_default();
-    let size = launch.size.map_or(settings.window_size.map(u32::from), |size| [size.width, size.height]);
-    // The file loads while the window and the device open.
-    let mut session = Session::new(&ctx, launch, settings.clone(), Dialogs::System);
-    complaint.into_iter().for_each(|complaint| session.fail(complaint));
-    let mut shell = Shell {
-        ctx,
-        session,
-        size,
-        screen: None,
-        render_thread: None,
-        repaint_at: None,
-        is_occluded: false,
-        last_loss: None,
-        saved: settings,
-        settings_path,
-        result: Ok(()),
-    };
+    let event_loop = EventLoop::with_user_event().build().map_err(WindowError::no_display)?;
+    let mut shell = Shell::new(&event_loop, launch, Driver::default());
     event_loop.run_app(&mut shell).map_err(WindowError::no_display)?;
     shell.result
 }
 
-struct Shell {
+pub struct Shell {
+    pub session: Session,
+    /// Why the loop ended.
+    pub result: Result<(), WindowError>,
     ctx: egui::Context,
-    session: Session,
-    size: [u32; 2],
-    render_thread: Option<RenderThread>,
+    driver: Rc<Driver>,
+    first_size: [u32; 2],
+    link: RenderLink,
     screen: Option<Screen>,
     repaint_at: Option<Instant>,
     is_occluded: bool,
-    /// When the device was last lost, and how many losses in a row that made.
-    last_loss: Option<(Instant, u32)>,
-    saved: Settings,
-    settings_path: Option<PathBuf>,
-    result: Result<(), WindowError>,
+    /// How many there have been since the interface was last presented, and when to try again.
+    failures: Option<(u32, Instant)>,
+    settings: SettingsFile,
 }
 
 impl Shell {
-    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<(), WindowError> {
-        let Self { ctx, session, render_thread, .. } = self;
+    /// The file loads while the window and the device open.
+    pub fn new(event_loop: &EventLoop<Instant>, launch: Launch, driver: Driver) -> Self {
+        let (ctx, proxy) = (egui::Context::default(), event_loop.create_proxy());
+        ctx.set_request_repaint_callback(move |info| {
+            // The loop may have ended.
+            Instant::now().checked_add(info.delay).map(|when| proxy.send_event(when));
+        });
+        let (settings, complaint) = SettingsFile::usual_folder().as_deref().map(SettingsFile::open).unwrap_or_default();
+        let first_size =
+            launch.size.map_or(settings.saved.window_size.map(u32::from), |size| [size.width, size.height]);
+        let mut session = Session::new(&ctx, launch, settings.saved.clone(), Dialogs::System);
+        complaint.into_iter().for_each(|complaint| session.fail(complaint));
+        Self {
+            session,
+            result: Ok(()),
+            ctx,
+            driver: driver.into(),
+            first_size,
+            link: RenderLink::default(),
+            screen: None,
+            repaint_at: None,
+            is_occluded: false,
+            failures: None,
+            settings,
+        }
+    }
+
+    /// An error means that the device must be replaced.
+    fn redraw(&mut self, event_loop: &ActiveEventLoop) -> Result<(), GpuError> {
+        let Self { ctx, session, link, .. } = self;
         let Some(screen) = self.screen.as_mut().filter(|screen| !self.is_occluded && !screen.is_minimised()) else {
             return Ok(());
         };
-        match render_thread.as_ref().and_then(RenderThread::try_receive) {
+        if let Some((_, retry_at)) = self.failures.filter(|(_, retry_at)| *retry_at > Instant::now()) {
+            self.repaint_at = Some(retry_at);
+            return Ok(());
+        }
+        let canvas = screen.canvas()?;
+        let gpu = canvas.gpu.clone();
+        session.adapter.clone_from(&gpu.info.name);
+        match link.try_receive() {
             Some(Ok(rendered)) => {
-                screen.canvas.show_picture(&rendered.picture.texture);
+                canvas.show_picture(&rendered.picture.texture)?;
                 session.receive_rendered(rendered);
             }
-            Some(Err(lost @ GpuError::Lost(_))) => return Err(lost.into()),
-            Some(Err(error)) => session.lose_frame(error.to_string()),
+            Some(Err(error)) => match gpu.loss() {
+                Some(loss) => return Err(loss),
+                None => session.lose_scene(&error),
+            },
             None => {}
         }
-        if screen.paint(ctx, |ui, picture| session.show(ui, picture))?.wants_to_close {
+        let painted = screen.paint(ctx, |ui, picture| session.show(ui, picture))?;
+        self.failures.take_if(|_| painted.is_presented);
+        if painted.wants_to_close {
             event_loop.exit();
         }
         screen.set_title(session.title());
-        if let Some((request, is_new_scene)) = session.next_request() {
-            if let Some(old) = render_thread.take_if(|_| is_new_scene) {
-                std::thread::spawn(move || drop(old));
-            }
-            let (gpu, ctx) = (screen.canvas.gpu.clone(), ctx.clone());
-            render_thread
-                .get_or_insert_with(|| RenderThread::spawn(|| Ok(gpu), true, move || ctx.request_repaint()))
-                .send(request);
+        if let Some(request) = session.next_request() {
+            link.send(request, &gpu, ctx);
         }
-        if !ctx.input(|input| input.pointer.any_down()) && session.settings() != self.saved {
-            self.save_settings();
+        if !ctx.input(|input| input.pointer.any_down()) {
+            self.settings.save(session.settings());
         }
         Ok(())
     }
 
-    /// The world is on this thread, so the scene can be built again from it.
-    fn replace_device(&mut self, lost: GpuError) -> Result<(), WindowError> {
-        let losses = 1 + self.last_loss.filter(|(when, _)| when.elapsed() < LOSS_AGAIN).map_or(0, |(_, losses)| losses);
-        if losses > MOST_LOSSES {
-            return Err(lost.into());
+    /// The world is on this thread, so the scene can be built again from it. Fails once it is time to give up.
+    fn drop_device(&mut self, cause: GpuError) -> Result<(), String> {
+        self.link = RenderLink::default();
+        self.screen.iter_mut().for_each(Screen::close_device);
+        let earlier = self.failures.map_or(0, |(count, _)| count);
+        if earlier == 0 || self.session.has_scene() {
+            self.session.lose_scene(&cause);
         }
-        self.render_thread = None;
-        self.screen = self.screen.take().map(Screen::with_new_device).transpose()?;
-        self.session.lose_device(&lost, losses == 1);
-        self.last_loss = Some((Instant::now(), losses));
-        Ok(())
+        let retry_at = Instant::now() + RETRY_AFTER * earlier.min(1);
+        (self.failures, self.repaint_at) = (Some((earlier + 1, retry_at)), Some(retry_at));
+        if earlier < MOST_FAILURES { Ok(()) } else { Err(cause.to_string()) }
     }
 
-    fn save_settings(&mut self) {
-        self.saved = self.session.settings();
-        self.settings_path.iter().for_each(|path| self.saved.save(path));
+    /// Saves what the user has arranged beside the settings, and says where.
+    fn rescue(&self) -> Option<PathBuf> {
+        let setup = caught(|| self.session.stage.setup()).ok().filter(|setup| !setup.levels.is_empty())?;
+        let folder = SettingsFile::usual_folder().filter(|folder| std::fs::create_dir_all(folder).is_ok())?;
+        let path = unused(&folder.join("rescued-setup.toml"));
+        write_setup(&path, setup).inspect_err(|error| log::warn!("{error}")).ok().map(|()| path)
     }
 
-    fn end_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<(), WindowError>) {
-        if result.is_err() {
-            self.result = result;
-            event_loop.exit();
-        }
+    fn end(&mut self, event_loop: &ActiveEventLoop, error: WindowError) {
+        self.result = Err(error);
+        event_loop.exit();
     }
 }
 
@@ -152,24 +148,23 @@ impl Shell {
 impl ApplicationHandler<Instant> for Shell {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.screen.is_none() {
-            let opened = Screen::open(event_loop, &self.ctx, self.size).map(|screen| {
-                self.session.adapter.clone_from(&screen.canvas.gpu.info.name);
-                self.screen = Some(screen);
-            });
-            self.end_on_error(event_loop, opened);
+            match Screen::open(event_loop, &self.ctx, self.first_size, self.driver.clone()) {
+                Ok(screen) => self.screen = Some(screen),
+                Err(error) => self.end(event_loop, error),
+            }
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(screen) = &mut self.screen else { return };
+        let Some(screen) = self.screen.as_mut().filter(|_| self.result.is_ok()) else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
-                let drawn = match self.redraw(event_loop) {
-                    Err(WindowError::Gpu(lost @ GpuError::Lost(_))) => self.replace_device(lost),
-                    drawn => drawn,
-                };
-                return self.end_on_error(event_loop, drawn);
+                let drawn = caught(|| self.redraw(event_loop).or_else(|cause| self.drop_device(cause)));
+                if let Err(cause) = drawn.flatten() {
+                    self.end(event_loop, WindowError::Closed { cause, setup: self.rescue() });
+                }
+                return;
             }
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             _ => {}
@@ -191,11 +186,11 @@ impl ApplicationHandler<Instant> for Shell {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.render_thread = None;
+        self.link = RenderLink::default();
         // The surface and the clipboard must go before the connection to the display does.
-        if let Some(size) = self.screen.take().and_then(|screen| screen.size_to_remember()) {
-            self.session.settings.window_size = size;
-            self.save_settings();
-        }
+        let Some(screen) = self.screen.take() else { return };
+        let size = &mut self.session.settings.window_size;
+        *size = screen.size_to_remember().unwrap_or(*size);
+        self.settings.save(self.session.settings());
     }
 }

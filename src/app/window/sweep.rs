@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::mail::{Event, Mail};
 use crate::{
     app::Stage,
     config::{MAX_VIEWS, Pipeline, Placing, Switches},
@@ -18,7 +19,7 @@ pub(super) struct Sweeper(Arc<Mutex<Sweep>>);
 
 impl Sweeper {
     /// The user's own views come first, and `placing` adds the rest.
-    pub fn start(stage: &Stage, placing: Placing, ctx: egui::Context) -> Self {
+    pub fn start(stage: &Stage, placing: Placing, mail: &Mail) -> Self {
         let (snapshot, seconds, size) = (stage.snapshot(), stage.world.seconds(), stage.size);
         // One thread's own clock leaves out whatever else the machine is doing.
         let commands = Switches {
@@ -35,8 +36,8 @@ impl Sweeper {
         ];
         let series = ways.iter().map(|(name, _)| SweepSeries { name, points: Vec::new() }).collect();
         let sweep = Arc::new(Mutex::new(Sweep { series, is_finished: false }));
-        let shared = Arc::downgrade(&sweep);
-        std::thread::spawn(move || {
+        let (shared, ctx) = (Arc::downgrade(&sweep), mail.ctx.clone());
+        let measure = move || {
             let mut stage = snapshot.stage();
             // A view keeps its shape however many there are, so that it always sees the same.
             let viewport = size.split(stage.views.len().max(1))[0];
@@ -58,7 +59,8 @@ impl Sweeper {
                 sweep.is_finished = (way + 1, count) == (ways.len(), MAX_VIEWS);
                 ctx.request_repaint();
             }
-        });
+        };
+        mail.spawn(measure, Event::Swept);
         Self(sweep)
     }
 

@@ -1,16 +1,9 @@
-//! Opening, levels, reloading, setups and settings.
+//! Opening, levels and setups.
 
-use drawscope::{app::examples::EXAMPLES, ui::Tab};
+use drawscope::app::examples::EXAMPLES;
 use serde_json::json;
 
 use super::*;
-
-fn one_cube(name: &str) -> Gltf {
-    let mut file = Gltf::default();
-    let mesh = file.cube_mesh(None);
-    file.root(json!({ "name": name, "mesh": mesh }));
-    file
-}
 
 #[test]
 fn a_file_that_cannot_be_opened_leaves_the_scene_up() {
@@ -67,40 +60,6 @@ fn levels_are_added_hidden_and_unloaded_with_their_warnings() {
 }
 
 #[test]
-fn a_changed_file_is_reloaded_with_cameras_selection_and_edits_kept() {
-    let mut app = App::open(&yard());
-    app.click("Pane").click("Frame Selection").enter("Move Y", "3");
-    let views = app.session().stage.views.clone();
-
-    let mut changed = one_cube("Shed");
-    changed.root(json!({ "name": "Pane", "mesh": 0 }));
-    let bytes = changed.glb();
-    std::fs::write(app.path("yard.glb"), &bytes[..bytes.len() / 2]).unwrap();
-    app.wait(|app| app.shows("cut off"));
-    app.assert_shows(&["6 objects"]);
-
-    std::fs::write(app.path("yard.glb"), bytes).unwrap();
-    app.wait(|app| app.shows("2 objects") && !app.shows("cut off"));
-    let Session { stage, selection, .. } = app.session();
-    assert_eq!(
-        (app.selected(), &stage.views, selection.bounds(&stage.world).center().y),
-        (vec!["Pane".into()], &views, 3.0)
-    );
-}
-
-#[test]
-fn a_texture_that_appears_is_picked_up() {
-    let mut file = yard();
-    file.json["images"] = json!([{ "uri": "wood.png" }]);
-    file.json["textures"] = json!([{ "source": 0 }]);
-    file.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": 0 });
-    let mut app = App::open(&file);
-    app.assert_shows(&["1 warning"]);
-    std::fs::write(app.path("wood.png"), crate::gltf::png(1, &[[255; 4]])).unwrap();
-    app.wait(|app| !app.shows("1 warning"));
-}
-
-#[test]
 fn a_sky_is_loaded_and_rebuilds_the_cache() {
     let mut app = App::open(&yard());
     let path = app.path("studio.hdr");
@@ -114,9 +73,12 @@ fn a_saved_setup_brings_back_the_same_frame() {
     let mut app = App::open(&yard());
     app.click("3 views").click("Pane").click("Frame Selection").click("Duplicate");
     app.click("Green crate").click("Path override").click("per-view at best");
+    app.click("Double-sided").enter("Roughness", "0.25");
     app.click("Switches").click("depth-prepass").press(Modifiers::NONE, Key::Escape);
     let text = app.click("File").click("Save Setup…").save_as("test.toml");
     assert!(text.starts_with("version = 1\n") && text.contains("file = \"yard.glb\""), "{text}");
+
+    assert!(text.contains("name = \"Paint\"\ndouble-sided = true") && text.contains("roughness = [0.25]"), "{text}");
 
     let mut other = App::open(&one_cube("Shed"));
     other.click("File").click("Open Setup…").give_path(&app.path("test.toml"));
@@ -148,34 +110,29 @@ fn saving_never_replaces_the_open_scene() {
 }
 
 #[test]
-fn the_layout_is_remembered_and_damaged_settings_are_set_aside() {
-    let mut app = App::open(&yard());
-    app.click("Log").click("Outliner panel").click("View").click("Light");
-    let path = app.path("settings.toml");
-    app.session().settings().save(&path);
-    let (settings, complaint) = Settings::load(&path);
-    assert_eq!((settings.layout.tab, &settings.recent[..], complaint), (Tab::Log, &[app.path("yard.glb")][..], None));
-
-    let launch = Launch { sources: vec![Source::File(app.path("yard.glb"))], ..Launch::default() };
-    let again = App::launch(launch, settings, tempfile::tempdir().unwrap());
-    assert!(again.shows("WARNINGS") && !again.shows("Search nodes") && again.harness.ctx.theme() == egui::Theme::Light);
-
-    std::fs::write(&path, b"layout = \xff").unwrap();
-    let (settings, complaint) = Settings::load(&path);
-    assert!(settings == Settings::default() && complaint.is_some() && !path.exists());
-    assert_eq!(std::fs::read(app.path("settings.damaged.toml")).unwrap(), b"layout = \xff");
-}
-
-#[test]
-fn a_cancelled_load_changes_nothing() {
-    use drawscope::ui::{Intent, Purpose};
-
-    let mut app = App::open(&yard());
-    let [shed, gate] = ["Shed", "Gate"].map(|name| one_cube(name).write(app.path(&format!("{name}.glb"))));
-    // Not by label: so small a file is loaded before its Cancel button could be clicked.
-    let intents =
-        [Intent::UsePath(Purpose::Open, shed), Intent::CancelLoading, Intent::UsePath(Purpose::AddLevel, gate)];
-    intents.into_iter().for_each(|intent| app.harness.state_mut().as_mut().unwrap().carry_out(intent));
-    app.settle();
-    assert!(app.shows("7 objects") && !app.shows("Shed") && app.session().inspector.notice.is_none());
+fn a_setup_names_the_edits_to_materials_that_it_cannot_make() {
+    let mut stage = drawscope::app::Stage::of([yard().import().into()]);
+    let folder = tempfile::tempdir().unwrap();
+    let materials = [
+        "name = 'Glass'\nalpha-mode = 'MASK'\nfactors.base-color = [0, 0, 1, 1]",
+        "name = 'Gold'",
+        "alpha-mode = 'SOFT'",
+        "factors.shine = [1]",
+        "factors.metallic = [nan]",
+        "factors.emissive = [1]",
+    ];
+    let text = format!(
+        "version = 1\n[[levels]]\n{}",
+        materials.map(|keys| format!("[[levels.materials]]\n{keys}\n")).concat()
+    );
+    std::fs::write(folder.path().join("setup.toml"), text).unwrap();
+    let warnings = stage.apply_setup(&drawscope::config::Setup::read(&folder.path().join("setup.toml")).unwrap());
+    let causes =
+        ["no longer in its file", "\"SOFT\"", "no factor \"shine\"", "1 finite number for", "3 finite numbers for"];
+    assert!(
+        warnings.len() == 5 && warnings.iter().zip(causes).all(|(said, cause)| said.contains(cause)),
+        "{warnings:?}"
+    );
+    let [glass] = &stage.setup().levels[0].materials[..] else { panic!("one material is edited") };
+    assert_eq!((glass.material, glass.alpha_mode.as_deref(), glass.factors.len()), (2, Some("MASK"), 1));
 }

@@ -5,7 +5,10 @@ mod details;
 mod drawn;
 mod editing;
 mod files;
+mod loading;
 mod measuring;
+mod reloading;
+mod settings;
 mod tables;
 mod views;
 
@@ -21,6 +24,7 @@ use drawscope::{
     },
     gpu::PictureRequest,
     report::FrameCounter,
+    ui::Intent,
     visibility::Counters,
 };
 use egui::{Key, Modifiers, Role, accesskit::Toggled};
@@ -54,6 +58,13 @@ pub fn yard() -> Gltf {
     let (skin, body) = (file.skin(&[joint], &[]), file.skinned(cube, 0));
     let body = file.mesh(body, Some(wood));
     file.root(json!({ "name": "Walker", "mesh": body, "skin": skin }));
+    file
+}
+
+fn one_cube(name: &str) -> Gltf {
+    let mut file = Gltf::default();
+    let mesh = file.cube_mesh(None);
+    file.root(json!({ "name": name, "mesh": mesh }));
     file
 }
 
@@ -112,6 +123,13 @@ impl App {
 
     fn session(&self) -> &Session {
         self.harness.state().as_ref().unwrap()
+    }
+
+    /// Not by label, for what must happen before a small file has loaded. No pass comes between them.
+    fn act(&mut self, intents: impl IntoIterator<Item = Intent>) -> &mut Self {
+        intents.into_iter().for_each(|intent| self.harness.state_mut().as_mut().unwrap().carry_out(intent));
+        self.settle();
+        self
     }
 
     fn step(&mut self) {

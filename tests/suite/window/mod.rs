@@ -1,129 +1,24 @@
 //! The real window, under its own Xvfb, driven with xdotool through the real file dialog.
 #![cfg(target_os = "linux")]
 
-use std::{
-    io::{BufRead, BufReader},
-    ops::Range,
-    process::{Child, Command, Stdio},
-    time::{Duration, Instant},
-};
+mod desktop;
+mod faults;
+
+use std::{ops::Range, process::Command};
 
 use drawscope::{config::Path, report::palette};
 use serde_json::json;
 
+use self::desktop::{Desktop, HEIGHT, Process, WIDTH, wait_for};
 use crate::gltf::Gltf;
 
-const WIDTH: usize = 1280;
-const HEIGHT: usize = 720;
-
-// Where things are in a new window of that size.
+// Where things are in a new window that fills the desktop.
 const FILE_MENU: [usize; 2] = [130, 17];
 const FILE_OPEN: [usize; 2] = [160, 50];
 
 const VIEW_CENTRES: [[usize; 2]; 4] = [[395, 138], [776, 138], [395, 344], [776, 344]];
 const TABS: [[usize; 2]; 3] = [[103, 465], [165, 465], [34, 465]];
 const TAB_ROWS: Range<usize> = 484..694;
-
-/// Ends its process however the test ends. A dialog goes with its display.
-struct Process(Child);
-
-impl Process {
-    fn start(command: &mut Command) -> Self {
-        let started = command.spawn();
-        Self(started.unwrap_or_else(|error| panic!("{command:?}: {error}; scripts/test installs what the tests need")))
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        if let Ok(None) = self.0.try_wait() {
-            // SAFETY: `kill` touches no memory, and the child has not been reaped, so the id is still ours.
-            unsafe { libc::kill(self.0.id() as i32, libc::SIGTERM) };
-            self.0.wait().ok();
-        }
-    }
-}
-
-struct Desktop {
-    display: String,
-    _server: Process,
-    folder: tempfile::TempDir,
-}
-
-impl Desktop {
-    fn start() -> Self {
-        let (folder, mut xvfb) = (tempfile::tempdir().unwrap(), Command::new("Xvfb"));
-        xvfb.args([
-            "-displayfd",
-            "1",
-            "-noreset",
-            "-nolisten",
-            "tcp",
-            "-screen",
-            "0",
-            &format!("{WIDTH}x{HEIGHT}x24"),
-            "-fbdir",
-        ]);
-        let mut server = Process::start(xvfb.arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null()));
-        // It takes a free display, and names it once it is ready.
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb starts").unwrap();
-        Self { display: format!(":{number}"), _server: server, folder }
-    }
-
-    fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
-        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", "1");
-        // Without a desktop portal the dialog is zenity's.
-        command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("GSK_RENDERER", "cairo");
-        for name in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"] {
-            command.env(name, self.folder.path());
-        }
-        command
-    }
-
-    fn xdotool(&self, arguments: &[&str]) -> Option<String> {
-        let output = self.command("xdotool").args(arguments).output().expect("xdotool is installed");
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).lines().next().unwrap_or("").into())
-    }
-
-    fn find(&self, title: &str) -> Option<String> {
-        self.xdotool(&["search", "--onlyvisible", "--name", &format!("^{title}$")])
-    }
-
-    fn dialog(&self) -> Option<String> {
-        self.xdotool(&["search", "--onlyvisible", "--class", "zenity"])
-    }
-
-    fn click(&self, [x, y]: [usize; 2]) {
-        self.xdotool(&["mousemove", &x.to_string(), &y.to_string(), "click", "1"]).unwrap();
-    }
-
-    /// The screen as it is now, row by row.
-    fn pixels(&self) -> Vec<[u8; 3]> {
-        let dump = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-        dump[dump.len() - 4 * WIDTH * HEIGHT..].as_chunks().0.iter().map(|&[b, g, r, _]| [r, g, b]).collect()
-    }
-
-    fn pixel(&self, [x, y]: [usize; 2]) -> [u8; 3] {
-        self.pixels()[y * WIDTH + x]
-    }
-
-    fn tab_contents(&self) -> Vec<[u8; 3]> {
-        self.pixels()[TAB_ROWS.start * WIDTH..TAB_ROWS.end * WIDTH].into()
-    }
-}
-
-#[track_caller]
-fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = look() {
-            return found;
-        }
-        assert!(start.elapsed() < Duration::from_secs(180), "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(100));
-    }
-}
 
 fn red_cube(name: &str) -> Gltf {
     let mut file = Gltf::default();
@@ -136,8 +31,8 @@ fn red_cube(name: &str) -> Gltf {
 #[test]
 fn file_open_loads_a_scene_whose_tabs_are_live_and_a_click_selects() {
     let desktop = Desktop::start();
-    let first = Gltf::default().write(desktop.folder.path().join("empty.glb"));
-    let second = red_cube("Brick").write(desktop.folder.path().join("wall.glb"));
+    let first = Gltf::default().write(desktop.folder.join("empty.glb"));
+    let second = red_cube("Brick").write(desktop.folder.join("wall.glb"));
     let mut drawscope = desktop.command(env!("CARGO_BIN_EXE_drawscope"));
     drawscope.arg(first).args(["--size", &format!("{WIDTH}x{HEIGHT}"), "--msaa", "1", "--set", "shadow-size=256"]);
     let mut drawscope = Process::start(&mut drawscope);
@@ -174,10 +69,10 @@ fn file_open_loads_a_scene_whose_tabs_are_live_and_a_click_selects() {
         blue - red > 25 && ((green - red) * (b - r) - (g - r) * (blue - red)).abs() < 4 * (b - r)
     };
     for tab in TABS {
-        let before = desktop.tab_contents();
+        let before = desktop.rows(TAB_ROWS);
         desktop.click(tab);
         let is_live = |now: &Vec<_>| *now != before && now.iter().filter(has_its_hue).count() > 500;
-        wait_for("a live tab", || Some(desktop.tab_contents()).filter(is_live));
+        wait_for("a live tab", || Some(desktop.rows(TAB_ROWS)).filter(is_live));
     }
 
     desktop.click(VIEW_CENTRES[3]);
@@ -190,7 +85,7 @@ fn file_open_loads_a_scene_whose_tabs_are_live_and_a_click_selects() {
 
     desktop.xdotool(&["windowfocus", "--sync", &window, "key", "ctrl+q"]);
     assert!(wait_for("the window to close", || drawscope.0.try_wait().unwrap()).success());
-    let settings = std::fs::read_to_string(desktop.folder.path().join("drawscope/settings.toml")).unwrap();
+    let settings = std::fs::read_to_string(desktop.folder.join("drawscope/settings.toml")).unwrap();
     assert!(settings.contains("wall.glb"), "{settings}");
 }
 
@@ -204,7 +99,7 @@ fn without_a_display_or_an_adapter_it_says_what_to_install() {
     };
     let drawscope = || desktop.command(env!("CARGO_BIN_EXE_drawscope"));
     assert!(complaint(drawscope().env_remove("DISPLAY")).contains("apt install xvfb"));
-    let no_driver = desktop.folder.path().join("none.json");
+    let no_driver = desktop.folder.join("none.json");
     let mut without_drivers = drawscope();
     without_drivers.env("VK_ICD_FILENAMES", &no_driver).env("VK_DRIVER_FILES", &no_driver);
     assert!(complaint(&mut without_drivers).contains("apt install mesa-vulkan-drivers"));

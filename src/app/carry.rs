@@ -1,0 +1,137 @@
+//! Carries edits, their history and the cameras over to a world that has the same levels, read again or in other scenes.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Stage,
+    edits::{edit_objects, find_material, node_finder},
+};
+use crate::{
+    config::{CameraSource, LevelSetup, MaterialSetup, ObjectSetup},
+    import::{MaterialIndex, NodeIndex},
+    report::words::counted,
+    world::{Edit, Level, LevelId, ObjectId, World},
+};
+
+/// Edits to objects that the levels do not have just now. They wait for a scene, or a version of the file, that does.
+#[derive(Default)]
+pub(super) struct Shelf(Vec<(LevelId, ObjectSetup)>);
+
+impl Shelf {
+    pub fn forget(&mut self, level: LevelId) {
+        self.0.retain(|(own, _)| *own != level);
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        let (_, ObjectSetup { node, name, .. }) = self.0.first()?;
+        let objects = counted(self.0.len() as u64, "edited object");
+        Some(format!("the scene shown lacks {objects}, first node {node} {name:?}. Edits come back with their nodes"))
+    }
+}
+
+pub(super) struct Carried {
+    pub old: World,
+    /// The new id of each object that was edited or asked for, if it is still there.
+    pub ids: FxHashMap<ObjectId, ObjectId>,
+    pub warnings: Vec<String>,
+}
+
+impl Stage {
+    /// Each of the new world's levels has the id of the one that it stands for.
+    pub(super) fn carry_over_to(&mut self, new: World, shelf: &mut Shelf, asked_for: &[ObjectId]) -> Carried {
+        let old = std::mem::replace(&mut self.world, new);
+        let mut carried = Carried { old: World::default(), ids: FxHashMap::default(), warnings: Vec::new() };
+        self.world.set_time(old.seconds());
+        if old.sky().path().is_some() {
+            self.world.edit(Edit::Sky(old.sky().clone()));
+        }
+        for level in old.levels() {
+            let Some(new) = self.world.level(level.id) else { continue };
+            let (choices, asset) =
+                (LevelSetup { scene: Some(new.scene), ..LevelSetup::choices_of(level) }, new.asset.clone());
+            choices.show(&mut self.world, level.id, asset);
+            carry_objects(level, &mut self.world, shelf, &mut carried.ids);
+            find_unedited(&old, level, &self.world, asked_for, &mut carried.ids);
+            let materials = MaterialSetup::all_of(level);
+            carried
+                .warnings
+                .extend(materials.iter().filter_map(|material| material.apply(&mut self.world, level.id).err()));
+        }
+        let carry = |edit| carry_edit(edit, &old, &self.world, &carried.ids);
+        self.world.set_history(old.history().map(|edits| edits.iter().filter_map(carry).collect()));
+        self.carry_cameras(&old);
+        Carried { old, ..carried }
+    }
+
+    fn carry_cameras(&mut self, old: &World) {
+        let Some((old, new)) = old.level(LevelId::PERSISTENT).zip(self.world.level(LevelId::PERSISTENT)) else {
+            return;
+        };
+        let find_node = node_finder(&new.asset);
+        for view in &mut self.views {
+            if let CameraSource::File { node } = &mut view.camera {
+                let found = old.asset.nodes.get(NodeIndex(*node)).and_then(|own| find_node(*node, &own.name));
+                *node = found.map_or(*node, |found| found.0);
+            }
+        }
+    }
+}
+
+/// With the materials that it has been given numbered as the new level has them.
+fn renumbered(mut object: ObjectSetup, old: &Level, new: &Level) -> ObjectSetup {
+    object.materials.retain_mut(|(_, number)| {
+        let found = find_material(&new.asset, *number, &old.asset.materials[MaterialIndex(*number)].name);
+        found.map(|found| *number = found.0).is_some()
+    });
+    object
+}
+
+/// Even objects that are as the file has them again, and deleted copies, which the history may name.
+fn carry_objects(old: &Level, world: &mut World, shelf: &mut Shelf, ids: &mut FxHashMap<ObjectId, ObjectId>) {
+    let Some(new) = world.level(old.id) else { return };
+    let mut edited = Vec::from_iter(old.edited());
+    edited.sort_unstable_by_key(|(object, _)| object.id);
+    let shelved = shelf.0.extract_if(.., |(level, _)| *level == old.id).map(|(_, object)| object);
+    let objects = edited.iter().map(|(object, state)| ObjectSetup::of(old, object, state)).chain(shelved);
+    let objects = Vec::from_iter(objects.map(|object| renumbered(object, old, new)));
+    let found = edit_objects(world, old.id, &objects);
+    ids.extend(edited.iter().zip(&found).filter_map(|((object, _), found)| Some((object.id, (*found)?))));
+    let missing = objects.into_iter().zip(found).filter(|(object, found)| found.is_none() && object.changes_anything());
+    shelf.0.extend(missing.map(|(object, _)| (old.id, object)));
+}
+
+fn find_unedited(
+    old: &World,
+    level: &Level,
+    new: &World,
+    wanted: &[ObjectId],
+    ids: &mut FxHashMap<ObjectId, ObjectId>,
+) {
+    let Some(new) = new.level(level.id) else { return };
+    let find_node = node_finder(&new.asset);
+    for (_, object) in wanted.iter().filter_map(|id| old.object(*id)).filter(|(owner, _)| owner.id == level.id) {
+        let section = level.objects_of(object.node).iter().position(|own| own.id == object.id);
+        let node = find_node(object.node.0, &level.asset.nodes[object.node].name);
+        let found = node.zip(section).and_then(|(node, section)| new.objects_of(node).get(section));
+        ids.extend(found.map(|found| (object.id, found.id)));
+    }
+}
+
+/// `None` if nothing that it changes is left.
+fn carry_edit(edit: &Edit, old: &World, new: &World, ids: &FxHashMap<ObjectId, ObjectId>) -> Option<Edit> {
+    match edit {
+        Edit::Object(id, state) => {
+            let (level, object) = old.object(*id)?;
+            renumbered(ObjectSetup::of(level, object, state), level, new.level(level.id)?).edit_of(new, *ids.get(id)?)
+        }
+        Edit::Material(id, material) => {
+            let (level, index) = old.material(*id)?;
+            MaterialSetup::of(level, index, material).edit_in(new.level(level.id)?).ok()
+        }
+        Edit::Sky(_) => Some(edit.clone()),
+        Edit::Group(edits) => {
+            let edits = Vec::from_iter(edits.iter().filter_map(|edit| carry_edit(edit, old, new, ids)));
+            (!edits.is_empty()).then_some(Edit::Group(edits))
+        }
+    }
+}
