@@ -22,17 +22,19 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { old, new, json, options }: Arguments) -> Result<(), Failure> {
-    let stage = |file: PathBuf| {
-        let stage = options.stage(std::slice::from_ref(&file))?;
+    let stage_of = |file: &PathBuf| options.stage(std::slice::from_ref(file));
+    let (old_stage, new_stage) = rayon::join(|| stage_of(&old), || stage_of(&new));
+    let (mut old_stage, mut new_stage) = (old_stage?, new_stage?);
+    for (file, stage) in [(old, &old_stage), (new, &new_stage)] {
         warn(stage.world.warnings().iter().map(|warning| format!("{}: {warning}", file.display())));
-        Ok::<_, Failure>((stage, FrameCounter::default()))
-    };
-    let ((mut old, mut old_counter), (mut new, mut new_counter)) = (stage(old)?, stage(new)?);
-    let (clock, mut frames) = (options.clock(&old, 1), <[Frame; 2]>::default());
-    for seconds in (0..clock.frames).map(|frame| clock.seconds_at(frame)) {
-        let old_input = old.input_at(seconds);
-        let new_input = FrameInput { views: old_input.views.clone(), ..new.input_at(seconds) };
-        frames = [old_counter.run(old_input), new_counter.run(new_input)];
     }
-    print_result(&Diff::new(&frames[0], &frames[1]), json)
+
+    let (mut old_counter, mut new_counter) = (FrameCounter::default(), FrameCounter::default());
+    let (clock, mut frames) = (options.clock(&old_stage, 1), <(Frame, Frame)>::default());
+    for seconds in (0..clock.frames).map(|frame| clock.seconds_at(frame)) {
+        let old_input = old_stage.input_at(seconds);
+        let new_input = FrameInput { views: old_input.views.clone(), ..new_stage.input_at(seconds) };
+        frames = rayon::join(|| old_counter.run(old_input), || new_counter.run(new_input));
+    }
+    print_result(&Diff::new(&frames.0, &frames.1), json)
 }

@@ -4,7 +4,6 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-pub use super::words::counted;
 use super::words::{grouped, printable};
 
 /// The longest that a table gets. The JSON has every row.

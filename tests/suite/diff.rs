@@ -69,3 +69,14 @@ fn the_new_scene_is_seen_by_the_old_ones_cameras() {
     assert_eq!(changes(&diff), ["Cart draws 0"]);
     assert_eq!(diff["change"]["triangles"], -12);
 }
+
+#[test]
+fn namesakes_are_matched_in_order_on_both_sides_of_an_insertion() {
+    let old = yard(&["Barrel", "Box", "Barrel", "Barrel"], |_, _, _| {});
+    let mut new = yard(&["Barrel", "Well", "Barrel", "Box"], |_, _, _| {});
+    new.json["nodes"][2]["extras"] = json!({ "drawscope_path": "per-view" });
+    let diff = diff(&old, &new, "--json").json();
+    assert_eq!(changes(&diff), ["Barrel path 1", "Barrel removed 0", "Well added 0"]);
+    let nodes = [0, 1].map(|row| ["old", "new"].map(|side| diff["meshes"][row][side]["node"].as_u64()));
+    assert_eq!(nodes, [[Some(2), Some(2)], [Some(3), None]]);
+}

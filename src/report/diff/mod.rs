@@ -1,5 +1,6 @@
 //! What changed in cost between two versions of a scene, seen by the same cameras.
 
+mod matching;
 mod meshes;
 mod text;
 
