@@ -156,3 +156,17 @@ fn cameras_lights_and_visibility() {
         (LightKind::Spot { inner_radians: 0.0, outer_radians: 0.5 }, 3.0, None)
     );
 }
+
+#[test]
+fn a_key_left_null_is_absent() {
+    let mut clean = textured_cube();
+    let lamp = clean.light(json!({ "type": "point" }));
+    clean.root(json!({ "mesh": 0, "extensions": lamp, "extras": { "drawscope_cull_distance": 9.5 } }));
+    let mut file = clean.clone();
+    file.json["extensions"]["KHR_lights_punctual"]["lights"][0]["intensity"] = json!(null);
+    file.json["accessors"][0]["byteOffset"] = json!(null);
+    file.json["accessors"][1]["normalized"] = json!(null);
+    file.json["nodes"][1]["mesh"] = json!(0.0);
+    assert_same(&open(&file), &open(&clean));
+    assert_eq!(open(&file).lights, open(&clean).lights);
+}
