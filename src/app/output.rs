@@ -29,12 +29,13 @@ pub fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result
         let file =
             tempfile::Builder::new().prefix(".drawscope").make_in(folder, |path| std::fs::File::create_new(path));
         // The temporary file's name would only confuse the message.
-        let mut file = BufWriter::new(file.map_err(|cause| match cause.kind() {
+        let file = file.map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound => io::Error::new(cause.kind(), "its folder does not exist"),
             kind => kind.into(),
-        })?);
-        write(&mut file)?;
-        let file = file.into_inner()?;
+        })?;
+        let mut buffered = BufWriter::new(file.as_file());
+        write(&mut buffered)?;
+        buffered.into_inner()?;
         existing.map_or(Ok(()), |metadata| file.as_file().set_permissions(metadata.permissions()))?;
         file.as_file().sync_all()?;
         file.persist(&target).map(drop).map_err(io::Error::from)

@@ -100,6 +100,9 @@ impl Selection {
     }
 }
 
+/// What to call a click that [`is_adding`].
+pub const ADDING_CLICK: &str = if cfg!(target_os = "macos") { "Cmd+click" } else { "Ctrl+click" };
+
 pub fn is_adding(ui: &egui::Ui) -> bool {
     ui.input(|input| input.modifiers.command || input.modifiers.shift)
 }

@@ -6,6 +6,7 @@ use strum::VariantArray;
 use super::{
     Command, Intent, Intents, Purpose,
     kit::{theme::colors, widgets},
+    selection::ADDING_CLICK,
 };
 
 pub enum Sheet {
@@ -25,7 +26,7 @@ const POINTER: [(&str, &str); 10] = [
     ("Fly", "W A S D, Q E"),
     ("Fly faster", "Shift"),
     ("Select", "Click"),
-    ("Compare with the selection", "Ctrl+click"),
+    ("Compare with the selection", ADDING_CLICK),
     ("Frame an object", "Double click"),
     ("Number of views", "1 to 8"),
 ];

@@ -17,6 +17,7 @@ use crate::{
             theme::{self, colors},
             widgets,
         },
+        selection::ADDING_CLICK,
     },
 };
 
@@ -108,7 +109,9 @@ impl Overview {
         };
         intents.extend(selection.map(Intent::Select));
         ui.add_space(4.0);
-        ui.weak("Click a mesh for its details. Ctrl+click a second to learn why the two are not one draw.");
+        ui.weak(format!(
+            "Click a mesh for its details. {ADDING_CLICK} a second to learn why the two are not one draw."
+        ));
     }
 }
 
