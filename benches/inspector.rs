@@ -13,7 +13,8 @@ use drawscope::{
     },
     config::Placing,
     report::{Frame, FrameCounter},
-    ui::Tab,
+    ui::{Command, Intent, Purpose, Selection, Tab},
+    world::{LevelId, ObjectId},
 };
 use egui_kittest::{Harness, kittest::Queryable};
 use strum::VariantArray;
@@ -34,8 +35,11 @@ impl Bench {
         let start = ThreadTime::now();
         self.harness.step();
         self.harness.ctx.tessellate(self.harness.output().shapes.clone(), 1.0);
-        let time = start.elapsed();
-        if let Some((request, _)) = self.session().next_request() {
+        let (request, time) = (self.session().next_request(), start.elapsed());
+        if let Some((request, is_new_scene)) = request {
+            if is_new_scene {
+                self.counter = FrameCounter::default();
+            }
             let frame = self.counter.run(request.input);
             self.session().receive(frame, None);
         }
@@ -69,7 +73,7 @@ fn main() {
     let Some(file) = std::env::args_os().skip(1).find(|argument| argument != "--bench") else {
         return eprintln!("usage: cargo bench --bench inspector -- FILE");
     };
-    let sources = vec![Source::File(file.into())];
+    let sources = vec![Source::File(file.clone().into())];
     let mut launch = Some(Launch { sources, views: Some(4), placing: Some(Placing::Players), ..Launch::default() });
     let show = move |ui: &mut egui::Ui, session: &mut Option<Session>| match (launch.take(), session) {
         (Some(launch), session) => {
@@ -106,4 +110,18 @@ fn main() {
     bench.pass();
     bench.harness.event(egui::Event::Text("7".into()));
     report("search", &mut bench);
+
+    bench.session().inspector.layout.shows_tabs = false;
+    for (name, intent) in [
+        ("add level", Intent::UsePath(Purpose::AddLevel, file.into())),
+        ("unload", Intent::UnloadLevel(LevelId(1))),
+        ("reload", Intent::Run(Command::Reload)),
+        ("select", Intent::Select(Selection::of_objects([ObjectId(0)]))),
+        ("isolate", Intent::Run(Command::Isolate)),
+        ("show all", Intent::Run(Command::ShowAll)),
+    ] {
+        let start = ThreadTime::now();
+        bench.session().carry_out(intent);
+        println!("{name:<10}longest pass {:.2} ms", millis(start.elapsed().max(bench.until_listed().0)));
+    }
 }
