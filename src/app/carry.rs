@@ -89,13 +89,11 @@ fn renumbered(mut object: ObjectSetup, old: &Level, new: &Level) -> ObjectSetup 
 /// Even objects that are as the file has them again, and deleted copies, which the history may name.
 fn carry_objects(old: &Level, world: &mut World, shelf: &mut Shelf, ids: &mut FxHashMap<ObjectId, ObjectId>) {
     let Some(new) = world.level(old.id) else { return };
-    let mut edited = Vec::from_iter(old.edited());
-    edited.sort_unstable_by_key(|(object, _)| object.id);
     let shelved = shelf.0.extract_if(.., |(level, _)| *level == old.id).map(|(_, object)| object);
-    let objects = edited.iter().map(|(object, state)| ObjectSetup::of(old, object, state)).chain(shelved);
+    let objects = old.edited().map(|object| ObjectSetup::of(old, object, &old.state_of(object))).chain(shelved);
     let objects = Vec::from_iter(objects.map(|object| renumbered(object, old, new)));
     let found = edit_objects(world, old.id, &objects);
-    ids.extend(edited.iter().zip(&found).filter_map(|((object, _), found)| Some((object.id, (*found)?))));
+    ids.extend(old.edited().zip(&found).filter_map(|(object, found)| Some((object.id, (*found)?))));
     let missing = objects.into_iter().zip(found).filter(|(object, found)| found.is_none() && object.changes_anything());
     shelf.0.extend(missing.map(|(object, _)| (old.id, object)));
 }
@@ -123,6 +121,10 @@ fn carry_edit(edit: &Edit, old: &World, new: &World, ids: &FxHashMap<ObjectId, O
         Edit::Object(id, state) => {
             let (level, object) = old.object(*id)?;
             renumbered(ObjectSetup::of(level, object, state), level, new.level(level.id)?).edit_of(new, *ids.get(id)?)
+        }
+        Edit::Hidden(objects) => {
+            let objects = Vec::from_iter(objects.iter().filter_map(|(id, hidden)| Some((*ids.get(id)?, *hidden))));
+            (!objects.is_empty()).then_some(Edit::Hidden(objects))
         }
         Edit::Material(id, material) => {
             let (level, index) = old.material(*id)?;

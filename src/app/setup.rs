@@ -44,7 +44,7 @@ impl Stage {
 impl LevelSetup {
     fn of(level: &Level) -> Self {
         let example = Example::of(&level.asset);
-        let edited = level.edited().map(|(object, state)| ObjectSetup::of(level, object, state));
+        let edited = level.edited().map(|object| ObjectSetup::of(level, object, &level.state_of(object)));
         let mut objects = Vec::from_iter(edited.filter(ObjectSetup::changes_anything));
         objects.sort_by_key(|object| (object.node, object.section, object.is_copy));
         Self {

@@ -194,8 +194,7 @@ fn node_row(ui: &mut Ui, row: tree::Row, level: &Level, node: NodeIndex, model: 
                     intents.push(Intent::Edit(own.edited(model.world, |state| state.deleted = false)));
                 }
             } else if (is_hovered || is_selected || is_hidden) && eye(ui, is_hidden, &name) {
-                let subtree = Selection::of_node(level, node);
-                intents.push(Intent::Edit(subtree.edited(model.world, |state| state.hidden = !is_hidden)));
+                intents.push(Intent::Edit(Selection::of_node(level, node).hiding(!is_hidden)));
             }
             widgets::from_left(ui, |ui| {
                 ui.multiply_opacity(if is_hidden || is_deleted { 0.45 } else { 1.0 });

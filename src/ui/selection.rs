@@ -88,6 +88,10 @@ impl Selection {
         self.objects.iter().filter_map(|id| world.object(*id)).map(|(level, object)| level.bounds_of(object)).collect()
     }
 
+    pub fn hiding(&self, is_hidden: bool) -> Edit {
+        Edit::Hidden(self.objects.iter().map(|object| (*object, is_hidden)).collect())
+    }
+
     /// One step that makes the same change to every object.
     pub fn edited(&self, world: &World, change: impl Fn(&mut ObjectState)) -> Edit {
         let edit = |id: &ObjectId| {

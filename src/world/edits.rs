@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3};
 
-use super::{LevelId, LevelObject, MaterialId, ObjectId, SceneChange, Shape, Sky, World};
+use super::{Level, LevelId, LevelObject, MaterialId, ObjectId, SceneChange, Shape, Sky, World};
 use crate::{
     config::Overrides,
     import::{Material, Transform},
@@ -44,6 +44,8 @@ impl ObjectState {
 #[derive(Clone, Debug)]
 pub enum Edit {
     Object(ObjectId, ObjectState),
+    /// Whether each object is hidden. No object is named twice.
+    Hidden(Vec<(ObjectId, bool)>),
     Material(MaterialId, Arc<Material>),
     Sky(Sky),
     /// Several edits as one step.
@@ -63,11 +65,21 @@ impl Edit {
         }
     }
 
-    /// Drops whatever `keep` refuses. Returns whether anything is left.
-    fn retain(&mut self, keep: &impl Fn(&Self) -> bool) -> bool {
-        let Self::Group(edits) = self else { return keep(self) };
-        edits.retain_mut(|edit| edit.retain(keep));
-        !edits.is_empty()
+    /// Drops whatever it does to a level. Returns whether anything is left.
+    fn leave_out(&mut self, level: &Level) -> bool {
+        match self {
+            Self::Object(object, _) => level.index_of(*object).is_none(),
+            Self::Hidden(objects) => {
+                objects.retain(|(object, _)| level.index_of(*object).is_none());
+                !objects.is_empty()
+            }
+            Self::Material(material, _) => !level.material_ids.contains(&material.0),
+            Self::Sky(_) => true,
+            Self::Group(edits) => {
+                edits.retain_mut(|edit| edit.leave_out(level));
+                !edits.is_empty()
+            }
+        }
     }
 }
 
@@ -145,34 +157,33 @@ impl World {
             let (level, mut state, object) = (level.id, level.state_of(object), object.clone());
             let id = ObjectId(self.object_ids.take(1).start);
             let level = self.levels[level].as_mut()?;
-            level.objects.push(LevelObject { id, ..object });
+            level.copies.insert(id, level.objects.len());
+            level.objects.push(LevelObject { id, hidden_by_user: Some(state.hidden), ..object });
             level.edits.insert(id, ObjectState { deleted: true, ..state.clone() });
             state.adjustment.translation += offset;
             Some((id, Edit::Object(id, ObjectState { deleted: false, ..state })))
         };
         let (copies, edits) = originals.iter().filter_map(copy).unzip();
-        self.levels.iter_mut().flatten().for_each(super::Level::find_followers);
+        self.levels.iter_mut().flatten().for_each(Level::find_followers);
         self.edit(Edit::Group(edits));
         copies
     }
 
     /// Ids are handed out again, so the history must not outlive the level that it names.
     pub(super) fn forget_edits_of(&mut self, level: LevelId) {
-        let mut history = std::mem::take(&mut self.history);
-        let keep = |edit: &Edit| match edit {
-            Edit::Object(object, _) => self.object(*object).is_some_and(|(owner, _)| owner.id != level),
-            Edit::Material(material, _) => self.material(*material).is_some_and(|(owner, _)| owner.id != level),
-            Edit::Sky(_) | Edit::Group(_) => true,
-        };
-        history.undo.retain_mut(|edit| edit.retain(&keep));
-        history.redo.retain_mut(|edit| edit.retain(&keep));
-        self.history = history;
+        let Some(Some(level)) = self.levels.get(level) else { return };
+        self.history.undo.retain_mut(|edit| edit.leave_out(level));
+        self.history.redo.retain_mut(|edit| edit.leave_out(level));
     }
 
     fn apply(&mut self, edit: Edit) -> Option<Edit> {
         self.history.applied += 1;
         match edit {
             Edit::Object(id, state) => Some(Edit::Object(id, self.set_object(id, state)?)),
+            Edit::Hidden(mut objects) => {
+                objects.retain_mut(|(id, hidden)| self.set_hidden(*id, *hidden).map(|was| *hidden = was).is_some());
+                (!objects.is_empty()).then_some(Edit::Hidden(objects))
+            }
             Edit::Material(id, material) => {
                 let (level, index) = self.material(id).map(|(level, index)| (level.id, index))?;
                 let level = self.levels[level].as_mut()?;
@@ -192,13 +203,21 @@ impl World {
         }
     }
 
+    /// Returns whether the object was hidden.
+    fn set_hidden(&mut self, id: ObjectId, hidden: bool) -> Option<bool> {
+        let (level, index) = find_mut(&mut self.levels, id)?;
+        let was = level.objects[index].hidden_by_user.replace(hidden);
+        level.send_hidden(index, &mut self.changes);
+        Some(was == Some(true))
+    }
+
     /// Returns the state that the object had.
     fn set_object(&mut self, id: ObjectId, mut new: ObjectState) -> Option<ObjectState> {
-        let (level, index) =
-            self.levels.iter_mut().flatten().find_map(|level| level.index_of(id).map(|index| (level, index)))?;
+        let (level, index) = find_mut(&mut self.levels, id)?;
         new.materials.retain(|(_, material)| level.material_ids.contains(&material.0));
         let old = level.state_of(&level.objects[index]);
         level.edits.insert(id, new.clone());
+        level.objects[index].hidden_by_user = Some(new.hidden);
         let (object, changes) = (&level.objects[index], &mut self.changes);
         match (old.deleted, new.deleted) {
             (true, true) => {}
@@ -216,4 +235,9 @@ impl World {
         }
         Some(old)
     }
+}
+
+/// An object's level, and its index there.
+fn find_mut(levels: &mut [Option<Level>], id: ObjectId) -> Option<(&mut Level, usize)> {
+    levels.iter_mut().flatten().find_map(|level| level.index_of(id).map(|index| (level, index)))
 }

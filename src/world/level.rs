@@ -23,8 +23,17 @@ pub struct LevelObject {
     pub node: NodeIndex,
     /// As the file has it, before edits.
     pub shape: Arc<Shape>,
+    /// `None` until it is first edited. It is kept here, and not in `Level::edits`, as one step may hide millions.
+    pub(super) hidden_by_user: Option<bool>,
     /// What the scene was last told.
     pub(super) sent_hidden: bool,
+}
+
+impl LevelObject {
+    #[inline]
+    pub fn is_hidden_by_user(&self) -> bool {
+        self.hidden_by_user == Some(true)
+    }
 }
 
 #[derive(Debug)]
@@ -47,7 +56,10 @@ pub struct Level {
     pub(super) object_ids: Range<u32>,
     pub(super) material_ids: Range<u32>,
     pub(super) animated_materials: IdVec<MaterialIndex, bool>,
+    /// Their `hidden` is not read.
     pub(super) edits: FxHashMap<ObjectId, ObjectState>,
+    /// Each copy's index into `objects`.
+    pub(super) copies: FxHashMap<ObjectId, usize>,
     pub(super) weights: FxHashMap<NodeIndex, Vec<f32>>,
     pub(super) lights: IdVec<LightIndex, Light>,
     pub(super) light_nodes: Vec<(NodeIndex, LightIndex)>,
@@ -93,6 +105,7 @@ impl Level {
             material_ids: material_ids.take(asset.materials.len() as u32),
             animated_materials,
             edits: FxHashMap::default(),
+            copies: FxHashMap::default(),
             weights: FxHashMap::default(),
             lights: asset.lights.clone(),
             light_nodes: detailed().filter_map(|(node, details)| Some((node, details.light?))).collect(),
@@ -147,6 +160,7 @@ impl Level {
                 id: ObjectId(0),
                 node: index,
                 shape: shape.clone(),
+                hidden_by_user: None,
                 sent_hidden: false,
             };
             objects.extend(shapes.iter().map(object));
@@ -175,11 +189,10 @@ impl Level {
 
     /// The index into `objects` of an object of this level.
     pub(super) fn index_of(&self, object: ObjectId) -> Option<usize> {
-        let own = self.object_ids.len();
         if self.object_ids.contains(&object.0) {
             return Some((object.0 - self.object_ids.start) as usize);
         }
-        self.objects[own..].iter().position(|copy| copy.id == object).map(|index| own + index)
+        self.copies.get(&object).copied()
     }
 
     #[inline]
@@ -187,17 +200,15 @@ impl Level {
         if self.edits.is_empty() { None } else { self.edits.get(&object.id) }
     }
 
-    /// The objects that have ever been edited, in no order.
-    pub fn edited(&self) -> impl Iterator<Item = (&LevelObject, &ObjectState)> {
-        self.edits.iter().filter_map(|(id, state)| Some((&self.objects[self.index_of(*id)?], state)))
+    /// The objects that have ever been edited, in order.
+    pub fn edited(&self) -> impl Iterator<Item = &LevelObject> {
+        self.objects.iter().filter(|object| object.hidden_by_user.is_some())
     }
 
     /// What the user has made of an object, or else what the file says.
     pub fn state_of(&self, object: &LevelObject) -> ObjectState {
-        self.edit_of(object).cloned().unwrap_or_else(|| ObjectState {
-            overrides: self.asset.nodes[object.node].overrides(),
-            ..ObjectState::default()
-        })
+        let of_file = || ObjectState { overrides: self.asset.nodes[object.node].overrides(), ..ObjectState::default() };
+        ObjectState { hidden: object.is_hidden_by_user(), ..self.edit_of(object).cloned().unwrap_or_else(of_file) }
     }
 
     #[inline]
@@ -208,7 +219,7 @@ impl Level {
     /// Whether the level, the file or the user hides it.
     #[inline]
     pub fn is_hidden(&self, object: &LevelObject) -> bool {
-        self.hidden || !self.hierarchy.shown[object.node] || self.edit_of(object).is_some_and(|edit| edit.hidden)
+        self.hidden || !self.hierarchy.shown[object.node] || object.is_hidden_by_user()
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Edit, Level, LevelId, MaterialId, ObjectState, World};
+use super::{Edit, Level, LevelId, LevelObject, MaterialId, ObjectState, World};
 use crate::import::{Asset, Material, MaterialIndex, NodeIndex};
 
 #[derive(Clone, Debug)]
@@ -31,16 +31,13 @@ pub struct EditedObject {
 }
 
 impl Level {
-    /// Its cost follows the number of edits and materials.
     pub fn snapshot(&self) -> LevelSnapshot {
-        let mut edited = Vec::from_iter(self.edits.keys().filter_map(|id| self.index_of(*id)));
-        edited.sort_unstable();
-        let object = |index: usize| {
-            let object = &self.objects[index];
+        let edited = self.edited().filter(|object| object.is_hidden_by_user() || self.edit_of(object).is_some());
+        let object = |object: &LevelObject| {
             let place = self.objects_of(object.node).iter().position(|own| Arc::ptr_eq(&own.shape, &object.shape));
             let mut state = self.state_of(object);
             state.materials.iter_mut().for_each(|(_, material)| material.0 -= self.material_ids.start);
-            let is_copy = index >= self.object_ids.len();
+            let is_copy = !self.object_ids.contains(&object.id.0);
             let overrides = self.asset.nodes[object.node].overrides();
             let is_idle =
                 if is_copy { state.deleted } else { state == ObjectState { overrides, ..Default::default() } };
@@ -55,7 +52,7 @@ impl Level {
             variant: self.variant,
             hidden: self.hidden,
             animation: self.animation(),
-            objects: edited.into_iter().filter_map(object).collect(),
+            objects: edited.filter_map(object).collect(),
             materials: materials.map(|(index, material)| (index, material.clone())).collect(),
         }
     }

@@ -8,7 +8,7 @@ use crate::{
     base::Aabb,
     config::{CameraSource, FreeCamera},
     ui::{self, Command, Intent, Later, Purpose, Selection, Sheet, Tab},
-    world::{Edit, ObjectState},
+    world::Edit,
 };
 
 impl Session {
@@ -97,15 +97,15 @@ impl Session {
                 world.edit(self.selection.edited(world, |state| state.deleted = true));
                 self.select(Selection::default());
             }
-            Command::Hide => world.edit(self.selection.edited(world, |state| state.hidden = true)),
+            Command::Hide => world.edit(self.selection.hiding(true)),
             Command::Isolate if !self.selection.is_empty() => self.hide_all_but(Some(self.selection.clone())),
             Command::Isolate => {}
             Command::ShowAll => self.hide_all_but(None),
             Command::Deselect => self.select(Selection::default()),
             Command::FrameSelection if !self.selection.is_empty() => {
-                self.frame(self.selection.bounds(&self.stage.world))
+                self.look_at(self.selection.bounds(&self.stage.world))
             }
-            Command::FrameSelection | Command::FrameAll => self.frame(self.stage.world.bounds()),
+            Command::FrameSelection | Command::FrameAll => self.look_at(self.stage.world.bounds()),
             Command::Play => {
                 (self.is_playing, self.last_draw, self.is_stale) = (!self.is_playing, None, true);
             }
@@ -138,7 +138,7 @@ impl Session {
         stage.frozen[count..].fill(None);
     }
 
-    fn frame(&mut self, bounds: Aabb) {
+    fn look_at(&mut self, bounds: Aabb) {
         let (index, stage) = (self.inspector.active_view(), &self.stage);
         let Some(mut view) = stage.views.get(index).cloned().filter(|_| !bounds.is_empty()) else { return };
         let (camera, aspect) =
@@ -152,13 +152,10 @@ impl Session {
     /// `None` shows all.
     fn hide_all_but(&mut self, shown: Option<Selection>) {
         let world = &mut self.stage.world;
-        let objects = world
-            .levels()
-            .flat_map(|level| level.objects.iter().map(move |object| (object.id, level.state_of(object))));
-        let edits = objects.filter_map(|(id, state)| {
-            let hidden = shown.as_ref().is_some_and(|shown| !shown.contains(id));
-            (state.hidden != hidden).then_some(Edit::Object(id, ObjectState { hidden, ..state }))
+        let changed = world.levels().flat_map(|level| &level.objects).filter_map(|object| {
+            let hidden = shown.as_ref().is_some_and(|shown| !shown.contains(object.id));
+            (object.is_hidden_by_user() != hidden).then_some((object.id, hidden))
         });
-        world.edit(Edit::Group(edits.collect()));
+        world.edit(Edit::Hidden(changed.collect()));
     }
 }

@@ -128,3 +128,17 @@ fn edits_wait_for_their_scene_to_be_chosen_again() {
     app.click("Scene").click("Both");
     assert!(app.session().stage.setup().levels == before && !app.shows("1 warning"));
 }
+
+#[test]
+fn isolating_is_one_step_that_outlasts_a_reload_and_the_unloading_of_another_level() {
+    let mut app = App::open(&yard());
+    let shed = one_cube("Shed").write(app.path("shed.glb"));
+    app.act([Intent::UsePath(Purpose::AddLevel, shed)]).click("Pane").click("Duplicate").click("Green crate");
+    let visible = |app: &App| app.session().now.frame.tables.totals.objects;
+    assert_eq!(visible(app.act([Intent::Run(Command::Isolate)])), 1);
+    assert_eq!(visible(app.act([Intent::Run(Command::Reload)])), 1);
+    assert_eq!(visible(app.act([Intent::Run(Command::Undo)])), 8);
+    assert_eq!(visible(app.click("Unload shed.glb").act([Intent::Run(Command::Redo)])), 1);
+    assert_eq!(app.session().stage.snapshot().frame().tables.totals.objects, 1);
+    assert_eq!(app.session().stage.setup().levels[0].objects.iter().filter(|object| object.hidden).count(), 6);
+}
