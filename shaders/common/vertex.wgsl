@@ -71,6 +71,9 @@ struct Varyings {
 #if TINTED
     @location(7) color: vec4f,
 #endif
+#if TEXTURED
+    @location(9) @interpolate(flat) layers: u32,
+#endif
 #if VOLUME
     @location(8) @interpolate(flat) scale: f32,
 #endif
@@ -97,9 +100,19 @@ fn stored_vertex(input: VertexInput, object: u32) -> Vertex {
     return vertex;
 }
 
-// What turns normals: the inverse transpose but for the determinant. It exists for a flattened mesh too.
-fn cofactors(rows: Transform) -> mat3x3f {
-    return mat3x3f(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+fn fused_cross(a: vec3f, b: vec3f) -> vec3f {
+    return fma(a.yzx, b.zxy, -a.zxy * b.yzx);
+}
+
+// By the inverse transpose but for the determinant, which exists for a flattened mesh too.
+fn turned_normal(normal: vec3f, rows: Transform) -> vec3f {
+    let across = fused_cross(normal, rows[0].xyz);
+    let x = dot_plus(rows[1].xyz, fused_cross(rows[2].xyz, normal), 0.0);
+    return vec3f(x, -dot_plus(rows[2].xyz, across, 0.0), dot_plus(rows[1].xyz, across, 0.0));
+}
+
+fn factory_words(record: u32) -> vec4u {
+    return vec4u(draws[record].factory[0], draws[record].factory[1], draws[record].factory[2], draws[record].factory[3]);
 }
 
 // This instance's word of the view's stream.
@@ -112,7 +125,7 @@ fn vertex_main(input: VertexInput) -> Varyings {
     let record = input.instance >> RECORD_SHIFT;
     let vertex = place(input, record);
     let rows = vertex.relative_from_mesh;
-    let position = vec4f(vertex.position, 1.0) * rows;
+    let position = transformed(vertex.position, rows);
 #if MIRRORED
     let handedness = -1.0;
 #else
@@ -120,12 +133,16 @@ fn vertex_main(input: VertexInput) -> Varyings {
 #endif
 
     var out: Varyings;
-    out.clip = view.clip_from_relative * vec4f(position, 1.0);
+    let columns = view.clip_from_relative;
+    out.clip = combined(position, columns[0], columns[1], columns[2], columns[3]);
 #if EDGES
     out.clip.z *= 1.0 + mix(2e-4, 2e-3, view.perspective);
 #endif
 #if MATERIAL
     out.material = draws[record].material;
+#endif
+#if TEXTURED
+    out.layers = draws[record].layers;
 #endif
 #if PAINTED || FADING
     out.look = draws[record].look;
@@ -137,10 +154,10 @@ fn vertex_main(input: VertexInput) -> Varyings {
     out.position = position;
 #endif
 #if SMOOTH
-    out.normal = unit(vertex.normal * cofactors(rows)) * handedness;
+    out.normal = unit(turned_normal(vertex.normal, rows)) * handedness;
 #endif
 #if FRAMED
-    out.tangent = vec4f(unit(vec4f(vertex.tangent.xyz, 0.0) * rows), vertex.tangent.w * handedness);
+    out.tangent = vec4f(unit(transformed_vector(vertex.tangent.xyz, rows)), vertex.tangent.w * handedness);
 #endif
 #if TWO_UVS
     out.uvs = vertex.uvs;

@@ -1,5 +1,13 @@
 // The view that is being drawn. Positions are relative to its camera, along the world's axes.
 
+struct Cascade {
+    // `scale` and `shift` go from the sun's axes to the map's UV and depth.
+    scale: vec3f,
+    texel_metres: f32,
+    shift: vec3f,
+    layer: u32,
+}
+
 struct View {
     // Depth is reversed: 1 is near.
     clip_from_relative: mat4x4f,
@@ -22,7 +30,7 @@ struct View {
     toward_sun: vec3f,
     last_sky_level: f32,
     sun_power: vec3f,
-    first_shadow_layer: u32,
+    per_shadow_distance: f32,
     sun_right: vec3f,
     // Tangent of half the vertical angle.
     slope: f32,
@@ -31,9 +39,7 @@ struct View {
     // Gives a point's depth from the camera that the cascades were fitted to.
     depth_plane: vec4f,
     cascade_far: vec4f,
-    // From the sun's axes to a map's UV and depth. W is a texel's size in metres, or zero for an empty map.
-    cascade_scale: array<vec4f, 4>,
-    cascade_shift: array<vec4f, 4>,
+    cascades: array<Cascade, 4>,
     // A depth's slice is log2(depth) × x + y.
     lamp_slicing: vec4f,
     // Its first occlusion task, how many it has, how far the late arguments lie after the early, and its number.
@@ -46,8 +52,13 @@ struct View {
 
 const PI: f32 = 3.14159265;
 
+// A shader with an invariant position gets no multiply and add fused but those that it spells out.
+fn dot_plus(a: vec3f, b: vec3f, sum: f32) -> f32 {
+    return fma(a.x, b.x, fma(a.y, b.y, fma(a.z, b.z, sum)));
+}
+
 fn unit(vector: vec3f) -> vec3f {
-    return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
+    return vector * inverseSqrt(dot_plus(vector, vector, 1e-36));
 }
 
 fn toward_eye(position: vec3f) -> vec3f {

@@ -2,7 +2,6 @@
 
 fn place(input: VertexInput, record: u32) -> Vertex {
     var vertex = stored_vertex(input, draws[record].object);
-    let object_from_instance = data_transform(draws[record].factory.x + 3u * streamed(input, record));
-    vertex.relative_from_mesh = compose(vertex.relative_from_mesh, object_from_instance);
+    vertex.relative_from_mesh = relative_from_instance(vertex.object, factory_words(record).x, streamed(input, record));
     return vertex;
 }

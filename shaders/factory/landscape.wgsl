@@ -2,7 +2,7 @@
 // so the command is the same for every view.
 
 fn place(input: VertexInput, record: u32) -> Vertex {
-    let section = read_section(draws[record].factory.x);
+    let section = read_section(factory_words(record).x);
     let first = draws[record].first;
     let lod = stream[first];
     let eye = bitcast<vec3f>(vec3u(stream[first + 1u], stream[first + 2u], stream[first + 3u]));

@@ -2,7 +2,7 @@
 // relative to its section, so the command differs by view.
 
 fn place(input: VertexInput, record: u32) -> Vertex {
-    let bound = draws[record].factory;
+    let bound = factory_words(record);
     let section = read_section(bound.x);
 #if NORMAL
     let own = vec4f(input.normal, input.position.y);

@@ -2,7 +2,7 @@
 
 fn place(input: VertexInput, record: u32) -> Vertex {
     var vertex = stored_vertex(input, draws[record].object);
-    let address = draws[record].factory.x + WORDS_PER_PARTICLE * streamed(input, record);
+    let address = factory_words(record).x + WORDS_PER_PARTICLE * streamed(input, record);
     let center_and_size = data(address);
     let state = data(address + 1u);
     let emitter = vertex.relative_from_mesh;
@@ -11,7 +11,7 @@ fn place(input: VertexInput, record: u32) -> Vertex {
     let turn = vec2f(cos(state.x), sin(state.x));
     let axes = mat3x3f(view.right * turn.x + view.up * turn.y, view.up * turn.x - view.right * turn.y, view.back);
     let rows = transpose(axes) * (center_and_size.w * scale);
-    let center = vec4f(center_and_size.xyz, 1.0) * emitter;
+    let center = transformed(center_and_size.xyz, emitter);
     vertex.relative_from_mesh = Transform(vec4f(rows[0], center.x), vec4f(rows[1], center.y), vec4f(rows[2], center.z));
     // Lit as a puff under the sky, and not as a card that turns with the camera.
     vertex.normal = (vec3f(0.0, 1.0, 0.0) * axes) + vertex.position + vec3f(0.0, 0.0, 0.4);

@@ -12,7 +12,15 @@ struct Task {
     arguments: u32,
     draw_first: u32,
     triangles: u32,
+    // Added to a word of the stream, it gives that instance's bit in `seen`.
+    first_bit: u32,
+    // For instances of one object: that object, and the address of their transforms.
+    object: u32,
+    instances: u32,
 }
+
+// In `Task.object`, where the stream holds an object id for each instance.
+const MANY_OBJECTS: u32 = 0xffffffffu;
 
 struct Arguments {
     index_count: u32,
@@ -25,7 +33,7 @@ struct Arguments {
 @group(1) @binding(0) var<storage> tasks: array<Task>;
 @group(1) @binding(1) var<storage, read_write> arguments: array<Arguments>;
 @group(1) @binding(2) var<storage, read_write> survivors: array<u32>;
-// Two counters for each view; then a bit for each view and object, for this frame and for the last.
+// Two counters for each view; then a bit for each view and each object or instance, for this frame and for the last.
 @group(1) @binding(3) var<storage, read_write> seen: array<atomic<u32>>;
 @group(1) @binding(4) var pyramid: texture_2d<f32>;
 
@@ -38,9 +46,14 @@ const PIXELS_PER_TRIANGLE: f32 = 24.0;
 
 #if LATE
 // `pixels` gets the size of the box's rectangle.
-fn may_show(task: Task, object: u32, pixels: ptr<function, f32>) -> bool {
-    let rows = relative_from_object(object);
-    let center = view.clip_from_relative * vec4f(vec4f(task.center, 1.0) * rows, 1.0);
+fn may_show(task: Task, word: u32, pixels: ptr<function, f32>) -> bool {
+    var rows: Transform;
+    if task.object == MANY_OBJECTS {
+        rows = relative_from_object(word);
+    } else {
+        rows = relative_from_instance(task.object, task.instances, word);
+    }
+    let center = view.clip_from_relative * vec4f(transformed(task.center, rows), 1.0);
     let x = view.clip_from_relative * vec4f(vec4f(task.half_size.x, 0.0, 0.0, 0.0) * rows, 0.0);
     let y = view.clip_from_relative * vec4f(vec4f(0.0, task.half_size.y, 0.0, 0.0) * rows, 0.0);
     let z = view.clip_from_relative * vec4f(vec4f(0.0, 0.0, task.half_size.z, 0.0) * rows, 0.0);
@@ -102,14 +115,15 @@ fn compute_main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     var removed = 0u;
     var saved = 0u;
     for (var instance = thread; instance < task.count; instance += THREADS) {
-        let object = stream[task.first + instance];
-        let bit = 1u << (object % 32u);
-        let was_seen = (atomicLoad(&seen[view.occlusion_bits.x + object / 32u]) & bit) != 0u;
+        let word = stream[task.first + instance];
+        let mark = task.first_bit + word;
+        let bit = 1u << (mark % 32u);
+        let was_seen = (atomicLoad(&seen[view.occlusion_bits.x + mark / 32u]) & bit) != 0u;
 #if LATE
         var pixels = 0.0;
-        let shows = may_show(task, object, &pixels);
+        let shows = may_show(task, word, &pixels);
         if shows {
-            atomicOr(&seen[view.occlusion_bits.y + object / 32u], bit);
+            atomicOr(&seen[view.occlusion_bits.y + mark / 32u], bit);
         }
         if !shows && !was_seen {
             removed += 1u;
@@ -120,7 +134,7 @@ fn compute_main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
         let keeps = was_seen;
 #endif
         if keeps {
-            survivors[task.draw_first + drawn + atomicAdd(&arguments[phase].instance_count, 1u)] = object;
+            survivors[task.draw_first + drawn + atomicAdd(&arguments[phase].instance_count, 1u)] = word;
         }
     }
     if removed != 0u {

@@ -17,7 +17,7 @@ fn sky_toward(direction: vec3f, roughness: f32) -> vec3f {
 }
 
 fn facing(normal: vec3f, surface: Surface) -> f32 {
-    return clamp(dot(normal, surface.toward_eye), 1e-4, 1.0);
+    return max(saturate(dot(normal, surface.toward_eye)), 1e-4);
 }
 
 // Lays sheen and clearcoat, with their own light, over the light of the base.
@@ -41,16 +41,17 @@ fn direct_light(surface: Surface, toward_light: vec3f) -> vec3f {
     let n_v = facing(surface.normal, surface);
     let n_h = saturate(dot(surface.normal, halfway));
     let v_h = saturate(dot(surface.toward_eye, halfway));
-    var reflected = fresnel(surface.f0, surface.f90, v_h);
-#if IRIDESCENCE
-    reflected = mix(reflected, surface.iridescent_fresnel, surface.iridescence);
-#endif
 #if ANISOTROPY
-    let lobe = stretched_ggx(surface, toward_light, halfway);
+    let lobe = stretched_ggx(surface, toward_light, halfway) * n_l;
 #else
-    let lobe = ggx(surface.roughness, n_l, n_v, n_h);
+    let lobe = ggx(surface.roughness, n_l, n_v, n_h) * n_l;
 #endif
-    let diffuse = surface.diffuse * ((1.0 - surface.transmission) / PI) * (1.0 - mix(surface.gloss.x, surface.gloss.y, grazing(v_h)));
+    let graze = grazing(v_h);
+    var specular = surface.f0 * (lobe - lobe * graze) + surface.f90 * lobe * graze;
+#if IRIDESCENCE
+    specular = mix(specular, surface.iridescent_fresnel * lobe, surface.iridescence);
+#endif
+    let diffuse = surface.diffuse * ((1.0 - surface.transmission) / PI * (1.0 - mix(surface.gloss.x, surface.gloss.y, graze)) * n_l);
     var sheen_light = 0.0;
     var clearcoat_light = vec3f(0.0);
 #if SHEEN
@@ -61,7 +62,7 @@ fn direct_light(surface: Surface, toward_light: vec3f) -> vec3f {
     let c_l = saturate(dot(coat, toward_light));
     clearcoat_light = fresnel(vec3f(0.04), 1.0, v_h) * ggx(surface.clearcoat_roughness, c_l, facing(coat, surface), saturate(dot(coat, halfway))) * c_l;
 #endif
-    return layered(surface, (diffuse + reflected * lobe) * n_l, vec3f(sheen_light), clearcoat_light);
+    return layered(surface, diffuse + specular, vec3f(sheen_light), clearcoat_light);
 }
 
 #if TRANSMISSION
@@ -108,9 +109,9 @@ fn indirect_light(in: Varyings, surface: Surface) -> vec3f {
 #endif
     let shares = albedos(n_v, surface.roughness);
     let single = f0 * shares.x + surface.f90 * shares.y;
-    let average = f0 + (surface.f90 - f0) / 21.0;
+    // What a further bounce keeps: the mean Fresnel term, (20 f0 + f90) / 21, of what one bounce lost.
     let lost = 1.0 - shares.x - shares.y;
-    let multiple = single * average * lost / (1.0 - average * lost);
+    let multiple = single / ((1.0 - surface.f90 * lost / 21.0) - f0 * (lost * (20.0 / 21.0))) - single;
 #if IRIDESCENCE
     let absorbed = surface.diffuse * (1.0 - largest(single + multiple));
 #else
@@ -124,7 +125,8 @@ fn indirect_light(in: Varyings, surface: Surface) -> vec3f {
     mirror_normal = unit(mix(unit(cross(cross(across, surface.toward_eye), across)), surface.normal, pow(straight, 4.0)));
 #endif
     // A rough lobe leans from the mirror direction towards the normal.
-    let lobe = mix(reflect(-surface.toward_eye, mirror_normal), mirror_normal, surface.roughness * surface.roughness);
+    let lean = surface.roughness * surface.roughness;
+    let lobe = mirror_normal * (2.0 * dot(mirror_normal, surface.toward_eye) * (1.0 - lean) + lean) - surface.toward_eye * (1.0 - lean);
     let open_sky = sky_toward(surface.normal, 1.0);
     var light = sky_toward(lobe, surface.roughness) * single + open_sky * multiple;
     var ambient = open_sky;
@@ -162,7 +164,10 @@ fn shade(in: Varyings, surface: Surface) -> vec3f {
     let faces_sun = dot(surface.normal, view.toward_sun) > 0.0;
 #endif
     if faces_sun {
-        light += direct_light(surface, view.toward_sun) * view.sun_power * sunlight(surface.position, surface.geometric_normal);
+        let share = sunlight(surface.position, surface.geometric_normal);
+        if share > 0.0 {
+            light += direct_light(surface, view.toward_sun) * (view.sun_power * share);
+        }
     }
 #if LAMPS
     light += lamplight(surface, in.clip.xy);

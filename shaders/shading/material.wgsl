@@ -39,12 +39,12 @@ fn uv_set(uvs: vec4f, is_second: bool) -> vec2f {
     return select(uvs.xy, uvs.zw, is_second);
 }
 
-fn slot_texel(image: texture_2d<f32>, filtering: sampler, in: Varyings, index: u32) -> vec4f {
+fn slot_texel(image: texture_2d_array<f32>, filtering: sampler, layer: u32, in: Varyings, index: u32) -> vec4f {
 #if UV_TRANSFORMS
     let lookup = slot_lookup(in, index);
-    return textureSampleGrad(image, filtering, lookup.uv, lookup.along_x, lookup.along_y);
+    return textureSampleGrad(image, filtering, lookup.uv, layer, lookup.along_x, lookup.along_y);
 #else
-    return textureSample(image, filtering, both_uvs(in).xy);
+    return textureSample(image, filtering, both_uvs(in).xy, layer);
 #endif
 }
 

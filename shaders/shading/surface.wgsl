@@ -33,7 +33,11 @@ const LEAST_ROUGHNESS: f32 = 0.05;
 
 // Tangent, bitangent and normal. On a back face all three are turned round.
 fn tangent_frame(in: Varyings, is_front: bool) -> mat3x3f {
+#if DOUBLE_SIDED
     let side = select(-1.0, 1.0, is_front);
+#else
+    let side = 1.0;
+#endif
     // Scaled up, so that the products below do not vanish for a tiny model.
     let pixel = max(length(dpdx(in.position)), 1e-30);
     let along_x = dpdx(in.position) / pixel;
@@ -108,7 +112,7 @@ fn material_surface(in: Varyings, frame: mat3x3f, color: vec3f) -> Surface {
     surface.gloss = vec2f(largest(surface.f0), specular);
     surface.f90 = mix(specular, 1.0, metallic);
 #endif
-    surface.f0 = mix(surface.f0, color, metallic);
+    surface.f0 = color * metallic + surface.f0 * (1.0 - metallic);
     surface.diffuse = color * (1.0 - metallic);
     surface.roughness = factor_roughness(in) * texel.g;
 #endif

@@ -92,8 +92,7 @@ fn serve(
     inbox: &mpsc::Receiver<FrameRequest>,
     reply: impl Fn(Rendered),
 ) -> Result<(), GpuError> {
-    let (mut counter, mut renderer) = (FrameCounter::default(), Renderer::new(gpu));
-    renderer.foresees = foresees;
+    let (mut counter, mut renderer) = (FrameCounter::default(), Renderer::new(gpu, foresees));
     for FrameRequest { mut input, picture } in inbox {
         if picture.shaders.is_some() {
             input.changes.list.insert(0, SceneChange::ShadersReloaded);

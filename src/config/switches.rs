@@ -90,7 +90,7 @@ switches! {
     lod "lod": LodChoice = LodChoice::Auto, "Choose each LOD by screen size, or force one.";
     lod_fade "lod-fade": bool = false, "Cross-fade between LODs. A mesh is per-view while it fades.";
     parallel "parallel": bool = true, "Cull, build lists and record commands on several threads.";
-    multi_draw "multi-draw": bool = true, "Pack consecutive draws into one API call.";
+    multi_draw "multi-draw": bool = true, "Pack draws that share GPU state into one API call, opaque ones nearest first.";
     validate_cache "validate-cache": bool = false, "Rebuild every cached command each frame, and name any that is stale.";
 }
 

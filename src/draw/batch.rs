@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::{Address, Attributes, GeometryId, IndexPageId, VertexFactory, VertexPageId};
 use crate::{
     import::{Geometry, Topology},
@@ -57,6 +59,9 @@ pub struct DrawGeometry {
     pub range: GeometryRange,
     pub attributes: Attributes,
     pub topology: Topology,
+    /// Of a box around its positions.
+    pub center: Vec3,
+    pub half_size: Vec3,
     /// The geometry to draw where only positions are read: itself, or an earlier one with the same.
     pub position_only: GeometryId,
     /// Three words a target, for each vertex, start at `morph_base + 3 × morph_targets × vertex_index`, wrapping.

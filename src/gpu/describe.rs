@@ -7,10 +7,10 @@ use wgpu::naga;
 use super::{
     Shaders,
     pipelines::{PipelineKey, Resolver},
-    record::Style,
     render_state::{self, RenderState},
     schedule::Work,
     shader::Variant,
+    style::Style,
 };
 use crate::draw::PipelineId;
 
@@ -49,10 +49,7 @@ impl Describer {
     /// `None` for a sky that the frame does not draw. Of a command that is drawn twice, it describes the second time.
     pub fn describe(&self, described: Described) -> Option<Description> {
         let key = match described {
-            Described::Mesh(pipeline) => {
-                let (purpose, msaa) = self.style.of_pass(pipeline.pass);
-                self.resolver.resolve(pipeline, purpose, msaa).pop()?
-            }
+            Described::Mesh(pipeline) => self.style.resolve(self.resolver, pipeline).pop()?,
             Described::Sky => self.style.screen_pipeline(&Work::Sky)?,
             Described::ToneMapping => self.style.screen_pipeline(&Work::Tonemap)?,
         };

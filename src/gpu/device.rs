@@ -28,8 +28,8 @@ pub enum GpuError {
 pub enum Abilities {
     #[default]
     All,
-    /// These limits, and no optional feature.
-    Only(Box<wgpu::Limits>),
+    /// These limits, and at most these optional features.
+    Only(Box<wgpu::Limits>, Features),
 }
 
 #[derive(Debug)]
@@ -78,9 +78,13 @@ impl Device {
         if info.device_type != wgpu::DeviceType::Cpu {
             wanted |= Features::TEXTURE_COMPRESSION_BC | Features::TEXTURE_COMPRESSION_ASTC;
         }
+        // Direct3D 12 has it too, but gives such draws no first instance.
+        if info.backend == wgpu::Backend::Vulkan {
+            wanted |= Features::MULTI_DRAW_INDIRECT_COUNT;
+        }
         let (features, limits) = match abilities {
             Abilities::All => (wanted & adapter.features(), adapter.limits()),
-            Abilities::Only(limits) => (Features::empty(), *limits),
+            Abilities::Only(limits, features) => (wanted & adapter.features() & features, *limits),
         };
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("drawscope"),

@@ -9,24 +9,41 @@ use super::{
     Device, GpuError, PictureRequest,
     light::{SkyLight, list_lamps},
     occlusion::Occlusion,
-    record::{SLOTS_PER_VIEW, Style, first_shadow_layer},
-    selection::PICK_SIDE,
-    store::GrowingBuffer,
-    submit::{ListCalls, RECORD_SHIFT},
+    overlays::PICK_SIDE,
+    store::{GrowingBuffer, Textures},
+    style::Style,
+    submit::{ListCalls, MOST_RECORDS, NearestFirst, distance_bits},
+    targets::first_shadow_layer,
     view_uniform::ViewUniform,
 };
 use crate::{
     base::Workers,
-    config::MAX_VIEWS,
+    config::{MAX_CASCADES, MAX_VIEWS},
+    draw::Pass,
     report::{Frame, palette::Painter},
-    scene::Word,
+    scene::{Scene, Word},
     world::Lights,
 };
 
+/// A view has a uniform for its camera in this slot, and then one for each cascade.
+pub(super) const fn view_slot(view: usize) -> u32 {
+    (view * (1 + MAX_CASCADES)) as u32
+}
+
 /// The view uniform that picking draws with.
-pub(super) const PICK_SLOT: u32 = MAX_VIEWS as u32 * SLOTS_PER_VIEW;
+pub(super) const PICK_SLOT: u32 = view_slot(MAX_VIEWS);
 /// About what packing one draw takes.
-const TIME_PER_DRAW: Duration = Duration::from_nanos(15);
+const TIME_PER_DRAW: Duration = Duration::from_nanos(40);
+
+/// How a frame's lists become calls.
+pub(super) struct Packing<'a> {
+    pub scene: &'a Scene,
+    pub textures: &'a Textures,
+    pub painter: Option<Painter<'a>>,
+    pub multi_draw: bool,
+    /// The pass whose draws are sent nearest first, and not in their list's order.
+    pub nearest_first: Option<Pass>,
+}
 
 #[derive(Debug)]
 pub(super) struct FrameBuffers {
@@ -38,6 +55,7 @@ pub(super) struct FrameBuffers {
     pub records: GrowingBuffer,
     pub stream: GrowingBuffer,
     pub arguments: GrowingBuffer,
+    sorters: Vec<NearestFirst>,
     uniform_bytes: Vec<u8>,
     lamp_words: Vec<Word>,
 }
@@ -54,6 +72,7 @@ impl FrameBuffers {
             records: GrowingBuffer::new(gpu, "draws", BufferUsages::STORAGE),
             stream: GrowingBuffer::new(gpu, "visible instances", BufferUsages::STORAGE),
             arguments: GrowingBuffer::new(gpu, "draw arguments", BufferUsages::INDIRECT),
+            sorters: Vec::new(),
             uniform_bytes: vec![0; size as usize],
             lamp_words: Vec::new(),
         }
@@ -76,9 +95,8 @@ impl FrameBuffers {
         for (view, lists) in frame.views.iter().enumerate() {
             let mut uniform = ViewUniform {
                 last_sky_level: SkyLight::LAST_LEVEL,
-                first_shadow_layer: first_shadow_layer(&frame.views, view),
                 shadow_texel_uv: 1.0 / frame.tables.switches.shadow_size.get() as f32,
-                ..ViewUniform::new(lists, &request.look, &lights.sun)
+                ..ViewUniform::new(lists, &request.look, &lights.sun, first_shadow_layer(&frame.views, view))
             };
             occlusion.describe(view, style.msaa, &mut uniform);
             if style.scenery.lamps {
@@ -86,7 +104,7 @@ impl FrameBuffers {
             }
             let uniforms =
                 [uniform].into_iter().chain(lists.cascades.iter().map(|cascade| uniform.of_cascade(cascade)));
-            uniforms.zip(view as u32 * SLOTS_PER_VIEW..).for_each(|(uniform, slot)| put(slot, bytes_of(&uniform)));
+            uniforms.zip(view_slot(view)..).for_each(|(uniform, slot)| put(slot, bytes_of(&uniform)));
             if let Some(pixel) = request.pick.filter(|pixel| lists.view.viewport.contains(*pixel)) {
                 picking = uniform.zoomed_on(pixel, PICK_SIDE);
             }
@@ -102,32 +120,37 @@ impl FrameBuffers {
         &mut self,
         gpu: &Device,
         frame: &Frame,
-        painter: Option<&Painter>,
-        multi_draw: bool,
+        packing: &Packing,
         workers: &Workers,
     ) -> Result<(), GpuError> {
+        let Packing { scene, textures, ref painter, multi_draw, nearest_first } = *packing;
+        self.sorters.resize_with(frame.views.len(), NearestFirst::default);
         self.calls.resize_with(frame.views.len(), Vec::new);
         let (mut jobs, mut arguments, mut records, mut words) = (Vec::new(), 0, 0, 0u64);
-        for (calls, view) in self.calls.iter_mut().zip(frame.views.iter()) {
+        for ((calls, sorter), view) in self.calls.iter_mut().zip(&mut self.sorters).zip(frame.views.iter()) {
+            let mut sorter = Some((sorter, view.view.camera.position));
             calls.resize_with(view.lists.len(), ListCalls::default);
             for (calls, list) in calls.iter_mut().zip(&view.lists) {
                 (calls.first_argument, calls.first_record, calls.first_word) = (arguments, records, words as u32);
                 arguments += list.draws.len() as u32;
                 records += ListCalls::record_count(list);
                 words += list.stream.len() as u64;
-                jobs.push((calls, list));
+                jobs.push((calls, list, sorter.take_if(|_| nearest_first == Some(list.pass))));
             }
         }
-        if records >> (32 - RECORD_SHIFT) != 0 {
+        if records >= MOST_RECORDS {
             return Err(GpuError::TooLarge(format!("a frame of {arguments} draws")));
         }
         let (tables, parallel) = (&*frame.tables, frame.tables.switches.parallel);
-        workers.run(&mut jobs, parallel, TIME_PER_DRAW * arguments, |(calls, list)| {
-            calls.pack(list, tables, painter.filter(|_| list.pass.gives_color()))
+        workers.run(&mut jobs, parallel, TIME_PER_DRAW * arguments, |(calls, list, sorter)| {
+            calls.pack(list, tables, textures, painter.as_ref().filter(|_| list.pass.gives_color()));
+            if let Some((sorter, eye)) = sorter {
+                sorter.reorder(calls, |draw| distance_bits(scene, list, &list.draws[draw as usize], *eye));
+            }
         });
 
-        self.records.fill(gpu, jobs.iter().map(|(calls, _)| cast_slice(&calls.records)))?;
-        self.stream.fill(gpu, jobs.iter().map(|(_, list)| cast_slice(&list.stream)))?;
-        self.arguments.fill(gpu, jobs.iter().filter(|_| multi_draw).map(|(calls, _)| cast_slice(&calls.arguments)))
+        self.records.fill(gpu, jobs.iter().map(|(calls, ..)| cast_slice(&calls.records)))?;
+        self.stream.fill(gpu, jobs.iter().map(|(_, list, _)| cast_slice(&list.stream)))?;
+        self.arguments.fill(gpu, jobs.iter().filter(|_| multi_draw).map(|(calls, ..)| cast_slice(&calls.arguments)))
     }
 }

@@ -3,13 +3,8 @@
 use wgpu::BindingResource;
 
 use super::{
-    Device,
-    frame_buffers::FrameBuffers,
-    light::{SkyLight, albedo_table},
-    resident::Resident,
-    store::GrowingBuffer,
-    targets::Targets,
-    view_uniform::ViewUniform,
+    Device, frame_buffers::FrameBuffers, light::albedo_table, occlusion::Occlusion, resident::Resident,
+    targets::Targets, view_uniform::ViewUniform,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,16 +32,10 @@ impl Bound {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct KeptGroup(Option<(Vec<Bound>, wgpu::BindGroup)>);
+struct KeptGroup(Option<(Vec<Bound>, wgpu::BindGroup)>);
 
 impl KeptGroup {
-    pub fn of(
-        &mut self,
-        gpu: &Device,
-        label: &str,
-        layout: &wgpu::BindGroupLayout,
-        bound: Vec<Bound>,
-    ) -> wgpu::BindGroup {
+    fn of(&mut self, gpu: &Device, label: &str, layout: &wgpu::BindGroupLayout, bound: Vec<Bound>) -> wgpu::BindGroup {
         self.0.take_if(|(kept, _)| *kept != bound);
         let make = || {
             let group = gpu.bind_group(label, layout, bound.iter().map(Bound::resource));
@@ -56,12 +45,23 @@ impl KeptGroup {
     }
 }
 
+pub(super) struct FrameGroups {
+    pub scene: wgpu::BindGroup,
+    /// The same, with the instances that occlusion culling leaves for its stream.
+    pub unoccluded_scene: wgpu::BindGroup,
+    pub lighting: wgpu::BindGroup,
+    pub tonemap: wgpu::BindGroup,
+    /// `None` where culling stands aside.
+    pub occlusion: Option<wgpu::BindGroup>,
+    pub smooth_sampler: wgpu::Sampler,
+}
+
 #[derive(Debug)]
 pub(super) struct Groups {
-    pub smooth_sampler: wgpu::Sampler,
+    smooth_sampler: wgpu::Sampler,
     shadow_sampler: wgpu::Sampler,
     albedo_table: wgpu::TextureView,
-    kept: [KeptGroup; 4],
+    kept: [KeptGroup; 5],
 }
 
 impl Groups {
@@ -88,16 +88,14 @@ impl Groups {
         }
     }
 
-    /// The scene's, the scene's with `survivors` for its stream, the lighting's and the tone mapping's.
     pub fn current(
         &mut self,
         gpu: &Device,
         resident: &Resident,
-        sky: &SkyLight,
         buffers: &FrameBuffers,
-        survivors: &GrowingBuffer,
+        occlusion: &Occlusion,
         targets: &Targets,
-    ) -> [wgpu::BindGroup; 4] {
+    ) -> FrameGroups {
         let (layouts, texture) =
             (resident.pipelines.layouts(), |view: &wgpu::TextureView| Bound::Texture(view.clone()));
         let scene = |stream| {
@@ -108,22 +106,25 @@ impl Groups {
         };
         let lighting = vec![
             Bound::Sampler(self.smooth_sampler.clone()),
-            texture(&sky.cube),
+            texture(&resident.sky.cube),
             texture(&self.albedo_table),
             texture(&targets.shadows.view),
             Bound::Sampler(self.shadow_sampler.clone()),
             texture(&targets.backdrop.view),
             Bound::Buffer(buffers.lamps.buffer.clone()),
-            texture(&sky.panorama),
+            texture(&resident.sky.panorama),
         ];
         let finish =
             Bound::Uniform(buffers.uniforms.clone(), FrameBuffers::FINISH_OFFSET, ViewUniform::STRIDE as usize);
         let tonemap = vec![finish, texture(&targets.linear.view), texture(&targets.mask.view)];
-        [
-            self.kept[0].of(gpu, "scene", &layouts.scene, scene(&buffers.stream)),
-            self.kept[3].of(gpu, "unoccluded scene", &layouts.scene, scene(survivors)),
-            self.kept[1].of(gpu, "lighting", &layouts.lighting, lighting),
-            self.kept[2].of(gpu, "tone mapping", &layouts.tonemap, tonemap),
-        ]
+        let [kept_scene, kept_unoccluded, kept_lighting, kept_tonemap, kept_occlusion] = &mut self.kept;
+        FrameGroups {
+            scene: kept_scene.of(gpu, "scene", &layouts.scene, scene(&buffers.stream)),
+            unoccluded_scene: kept_unoccluded.of(gpu, "unoccluded scene", &layouts.scene, scene(&occlusion.survivors)),
+            lighting: kept_lighting.of(gpu, "lighting", &layouts.lighting, lighting),
+            tonemap: kept_tonemap.of(gpu, "tone mapping", &layouts.tonemap, tonemap),
+            occlusion: occlusion.bound().map(|bound| kept_occlusion.of(gpu, "occlusion", &layouts.occlusion, bound)),
+            smooth_sampler: self.smooth_sampler.clone(),
+        }
     }
 }

@@ -29,7 +29,6 @@ pub(super) struct Layouts {
     pub downsample: BindGroupLayout,
     pub scatter: BindGroupLayout,
     pub occlusion: BindGroupLayout,
-
     /// Whether the device has what occlusion culling needs.
     pub can_cull: bool,
     /// From one sample a texel, and from several.
@@ -65,15 +64,16 @@ impl Layouts {
         let (image, sampler) =
             (texture(filtered, TextureViewDimension::D2), BindingType::Sampler(SamplerBindingType::Filtering));
 
+        let layers = texture(filtered, TextureViewDimension::D2Array);
         let min_binding_size = wgpu::BufferSize::new(size_of::<ViewUniform>() as u64);
         let view = BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset: true, min_binding_size };
-        // Culling reads the stream and the objects, besides four buffers of its own.
+        // Culling reads the stream and the GPU scene, besides four buffers of its own.
         let can_cull = gpu.features.contains(wgpu::Features::INDIRECT_FIRST_INSTANCE)
-            && pages.objects + 5 <= gpu.limits.max_storage_buffers_per_shader_stage;
+            && pages.objects + pages.data + 5 <= gpu.limits.max_storage_buffers_per_shader_stage;
         let culling = if can_cull { ShaderStages::COMPUTE } else { ShaderStages::NONE };
         let mut scene = vec![(view, ShaderStages::VERTEX_FRAGMENT | culling), (storage(true), ShaderStages::VERTEX)];
         scene.extend((0..1 + pages.objects).map(|_| (storage(true), ShaderStages::VERTEX | culling)));
-        scene.extend((0..pages.data).map(|_| (storage(true), ShaderStages::VERTEX_FRAGMENT)));
+        scene.extend((0..pages.data).map(|_| (storage(true), ShaderStages::VERTEX_FRAGMENT | culling)));
 
         let (cube, shadows) = (
             texture(filtered, TextureViewDimension::Cube),
@@ -107,7 +107,7 @@ impl Layouts {
             scene: staged("scene", &scene),
             lighting: layout("lighting", ShaderStages::FRAGMENT, &lighting),
             textures: (0..=most_textures as usize)
-                .map(|count| layout("textures", ShaderStages::FRAGMENT, &[image, sampler].repeat(count)))
+                .map(|count| layout("textures", ShaderStages::FRAGMENT, &[layers, sampler].repeat(count)))
                 .collect(),
             tonemap: layout(
                 "tone mapping",

@@ -2,22 +2,26 @@
 
 mod describe;
 mod device;
+mod foresight;
 mod frame_buffers;
 mod groups;
 mod layouts;
 mod light;
 mod meter;
 mod occlusion;
+mod overlays;
 mod pipelines;
+mod read_back;
 mod record;
 mod render_state;
 mod renderer;
 mod request;
 mod resident;
 mod schedule;
-mod selection;
+
 pub mod shader;
 mod store;
+mod style;
 mod submit;
 mod targets;
 mod view_uniform;
@@ -29,4 +33,4 @@ pub use renderer::Renderer;
 pub use request::{DrawRef, Picture, PictureRequest};
 pub use shader::{ShaderError, Shaders};
 pub use submit::DrawRecord;
-pub use view_uniform::ViewUniform;
+pub use view_uniform::{CascadeUniform, ViewUniform};

@@ -249,7 +249,6 @@ impl Compiler {
     fn compute_pipeline(&self, kernel: Kernel) -> wgpu::ComputePipeline {
         let groups = match kernel {
             Kernel::Scatter => vec![Some(&self.layouts.scatter)],
-
             Kernel::Pyramid(source) => vec![Some(self.layouts.pyramid(source))],
             Kernel::Occlusion(..) => vec![Some(&self.layouts.scene), Some(&self.layouts.occlusion)],
         };

@@ -1,49 +1,39 @@
 //! Records each step of a frame into a command buffer of its own, so that any thread can take any step.
 
-use std::ops::Range;
-
-use glam::{Vec3, Vec4};
+use std::{ops::Range, time::Duration};
 
 use super::{
-    Device, PictureRequest,
+    Device,
+    frame_buffers::view_slot,
+    groups::FrameGroups,
     meter::{Account, Meter, SharedPass},
     occlusion::{Occlusion, Phase},
-    pipelines::PipelineKey,
+    overlays::Outlined,
     schedule::{Step, Work},
-    shader::{Purpose, Scenery, Screen},
-    submit::{Attachments, Bindings, Call, ListCalls, begin_pass},
-    targets::Targets,
+    style::Style,
+    submit::{Attachments, Bindings, ListCalls, begin_pass},
+    targets::{Targets, first_shadow_layer},
 };
 use crate::{
-    config::{MAX_CASCADES, Mode, Msaa, Rgb, Viewport},
-    draw::Pass,
-    report::{Submitted, palette},
+    base::{Workers, timed},
+    config::{Msaa, Viewport},
+    draw::{Pass, PerPass},
+    report::Submitted,
     visibility::ViewLists,
 };
 
-/// Behind the modes that show no sky.
-const PLAIN_BACKGROUND: Rgb = Rgb::from_hex(0x1b1d21);
-/// Each view has a uniform for its camera, and then one for each cascade.
-pub(super) const SLOTS_PER_VIEW: u32 = 1 + MAX_CASCADES as u32;
-
-/// Instances of one draw that belong to the selection.
-pub(super) struct Outlined<'a> {
-    pub view: usize,
-    pub call: &'a Call,
-    pub arguments: &'a wgpu::util::DrawIndexedIndirectArgs,
-    pub instances: Range<u32>,
+/// A frame's command buffers in order, and what they send for each view.
+pub(super) struct Recorded {
+    pub commands: Vec<wgpu::CommandBuffer>,
+    pub submitted: Vec<PerPass<Submitted>>,
 }
 
 pub(super) struct Recorder<'a> {
     pub gpu: &'a Device,
     pub bindings: Bindings<'a>,
-    pub lighting: &'a wgpu::BindGroup,
+    pub groups: &'a FrameGroups,
     pub occlusion: &'a Occlusion,
-    /// Its own group, and the scene's with the instances that it leaves; `None` where it stands aside.
-    pub occlusion_groups: Option<[&'a wgpu::BindGroup; 2]>,
     pub stream: &'a wgpu::Buffer,
-    pub tonemap: &'a wgpu::BindGroup,
-    pub smooth_sampler: &'a wgpu::Sampler,
     pub targets: &'a Targets,
     pub views: &'a [ViewLists],
     /// By view and list.
@@ -52,77 +42,37 @@ pub(super) struct Recorder<'a> {
     pub style: Style,
 }
 
-/// What resolves a frame's logical pipelines.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Style {
-    pub scenery: Scenery,
-    pub msaa: Msaa,
-    pub background: Rgb,
-    /// `None` where the background is plain.
-    pub sky: Option<Screen>,
-    pub outline: bool,
-}
-
-impl Style {
-    pub fn new(request: &PictureRequest, scenery: Scenery, sun_disc: bool) -> Self {
-        let look = &request.look;
-        Self {
-            scenery,
-            msaa: look.msaa,
-            background: look.background.unwrap_or(PLAIN_BACKGROUND),
-            sky: (scenery.is_lit() && look.background.is_none())
-                .then_some(Screen::Sky { sun_disc, direct: scenery.direct }),
-            outline: request.has_outline(),
-        }
-    }
-
-    pub fn of_pass(&self, pass: Pass) -> (Purpose, Msaa) {
-        let purpose = if pass.gives_color() { Purpose::Color(self.scenery) } else { Purpose::Depth };
-        (purpose, if pass == Pass::Shadow { Msaa::Off } else { self.msaa })
-    }
-
-    /// The pipeline of a step that draws no meshes.
-    pub fn screen_pipeline(&self, work: &Work) -> Option<PipelineKey> {
-        match work {
-            Work::Sky => self.sky.map(|sky| PipelineKey::Screen(sky, self.msaa)),
-            Work::Backdrop => Some(PipelineKey::Screen(Screen::Downsample, Msaa::Off)),
-            Work::Tonemap => {
-                Some(PipelineKey::Screen(Screen::Tonemap { mode: self.scenery.mode, outline: self.outline }, Msaa::Off))
-            }
-            Work::Draws { .. } | Work::Occlusion(_) | Work::Outline => None,
-        }
-    }
-
-    /// The `Finish` struct of `shaders/pass/tonemap.wgsl`.
-    pub fn finish_uniform(&self) -> [Vec4; 8] {
-        let mut uniform = [Vec4::ZERO; 8];
-        let plain = [(0, self.background), (0, palette::SELECTION)];
-        for (word, (least, color)) in uniform.iter_mut().zip(plain.into_iter().chain(palette::ramp(Mode::Overdraw))) {
-            *word = color.encoded().extend(least as f32);
-        }
-        uniform
-    }
-
-    /// The value that comes out near the background colour, for what blends over it.
-    fn clear_color(&self) -> wgpu::Color {
-        let linear = self.background.linear();
-        let least = linear.min_element();
-        let color = match self.scenery.mode {
-            _ if self.scenery.direct => linear,
-            // Undoes the toe of the tone curve.
-            Mode::Lit | Mode::LightingOnly => linear + if least < 0.04 { (least / 6.25).sqrt() - least } else { 0.04 },
-            Mode::Normal => self.background.encoded(),
-            Mode::Overdraw => Vec3::ZERO,
-            _ => linear,
-        };
-        wgpu::Color { r: color.x.into(), g: color.y.into(), b: color.z.into(), a: u8::from(self.scenery.direct).into() }
-    }
-}
-
 impl Recorder<'_> {
+    pub fn record(&self, steps: &[Step], meter: &mut Meter, workers: &Workers, parallel: bool) -> Recorded {
+        let job = |step| (step, self.account(step).and_then(|account| meter.span(account)), None);
+        let mut jobs = Vec::from_iter(steps.iter().map(job));
+        let work = self.calls.iter().flatten().map(ListCalls::recording_work).sum();
+        workers.run(&mut jobs, parallel, work, |(step, span, result)| {
+            let mut time = Duration::ZERO;
+            let (submitted, commands) = timed(&mut time, || {
+                let mut encoder = self.gpu.encoder("step");
+                (self.record_step(&mut encoder, step, meter, *span), encoder.finish())
+            });
+            *result = Some((Submitted { time, ..submitted }, commands));
+        });
+
+        let mut recorded = Recorded { commands: Vec::new(), submitted: vec![PerPass::default(); self.views.len()] };
+        for (step, (submitted, commands)) in jobs.into_iter().filter_map(|(step, _, result)| Some((step, result?))) {
+            recorded.commands.push(commands);
+            if let Some(Account::View(view, pass)) = self.account(step) {
+                let sum = &mut recorded.submitted[view][pass];
+                sum.draws += submitted.draws;
+                sum.triangles += submitted.triangles;
+                sum.api_calls += submitted.api_calls;
+                sum.time += submitted.time;
+            }
+        }
+        recorded
+    }
+
     /// Overlays are charged to nobody.
-    pub fn account(&self, work: &Work) -> Option<Account> {
-        match *work {
+    fn account(&self, step: &Step) -> Option<Account> {
+        match step.work {
             Work::Draws { view, list, .. } => Some(Account::View(view, self.views[view].lists[list].pass)),
             Work::Sky => Some(Account::Shared(SharedPass::Sky)),
             Work::Occlusion(_) => Some(Account::Shared(SharedPass::Occlusion)),
@@ -131,7 +81,7 @@ impl Recorder<'_> {
         }
     }
 
-    pub fn record(
+    fn record_step(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         step: &Step,
@@ -158,7 +108,7 @@ impl Recorder<'_> {
                 if *phase == Phase::Early {
                     self.occlusion.reset(encoder, self.stream);
                 }
-                let [group, _] = self.occlusion_groups.expect("culling is scheduled only where it runs");
+                let group = self.groups.occlusion.as_ref().expect("culling is scheduled only where it runs");
                 let descriptor = wgpu::ComputePassDescriptor {
                     label: Some("occlusion"),
                     timestamp_writes: meter.compute_writes(span),
@@ -172,26 +122,22 @@ impl Recorder<'_> {
             }
             (Work::Sky, sky) => {
                 let mut pass = begin_pass(encoder, "sky", main, timestamps);
-                for ((view, lists), sky) in (0..).zip(self.views).zip(sky.iter().cycle()) {
-                    self.bindings.set_view(&mut pass, view * SLOTS_PER_VIEW, Some(lists.view.viewport));
-                    cover(&mut pass, sky, 1, self.lighting);
+                for ((view, lists), sky) in self.views.iter().enumerate().zip(sky.iter().cycle()) {
+                    self.bindings.set_view(&mut pass, view_slot(view), Some(lists.view.viewport));
+                    cover(&mut pass, sky, 1, &self.groups.lighting);
                 }
             }
             (Work::Backdrop, Some(downsample)) => self.blur_backdrop(encoder, downsample),
             (Work::Tonemap, Some(tonemap)) => cover(
-                &mut begin_pass(encoder, "tone mapping", cleared(&targets.pictures[0].view), timestamps),
+                &mut begin_pass(encoder, "tone mapping", Attachments::cleared(&targets.pictures[0].view), timestamps),
                 tonemap,
                 0,
-                self.tonemap,
+                &self.groups.tonemap,
             ),
             _ => {
-                let mut pass = begin_pass(encoder, "outline", cleared(&targets.mask.view), None);
+                let mut pass = begin_pass(encoder, "outline", Attachments::cleared(&targets.mask.view), None);
                 for Outlined { view, call, arguments, instances } in self.outlined {
-                    self.bindings.set_view(
-                        &mut pass,
-                        *view as u32 * SLOTS_PER_VIEW,
-                        Some(self.views[*view].view.viewport),
-                    );
+                    self.bindings.set_view(&mut pass, view_slot(*view), Some(self.views[*view].view.viewport));
                     self.bindings.outline(&mut pass, call, arguments, instances.clone());
                 }
             }
@@ -208,7 +154,7 @@ impl Recorder<'_> {
         draws: Range<u32>,
         phase: Option<Phase>,
     ) -> Submitted {
-        let (lists, calls, slot) = (&self.views[view], &self.calls[view][list], view as u32 * SLOTS_PER_VIEW);
+        let (lists, calls, slot) = (&self.views[view], &self.calls[view][list], view_slot(view));
         let (kind, cascade) = (lists.lists[list].pass, lists.lists[list].cascade);
         let (attachments, slot, viewport) = match kind {
             Pass::Shadow => {
@@ -223,10 +169,9 @@ impl Recorder<'_> {
             Pass::Base | Pass::Translucent => (main, slot, Some(lists.view.viewport)),
         };
         let mut bindings = self.bindings;
-        if let (Some(phase), Some(plan), Some([_, scene])) = (phase, self.occlusion.plans[view], self.occlusion_groups)
-        {
+        if let (Some(phase), Some(plan)) = (phase, self.occlusion.plans[view]) {
             bindings = Bindings {
-                scene,
+                scene: &self.groups.unoccluded_scene,
                 arguments: &self.occlusion.arguments.buffer,
                 culled_from: Some(self.occlusion.first_argument(plan, phase)),
                 ..bindings
@@ -238,7 +183,7 @@ impl Recorder<'_> {
             let Viewport { x, y, width, height } = lists.cascades[cascade].used_texels;
             pass.set_scissor_rect(x, y, width, height);
         } else if kind.gives_color() {
-            pass.set_bind_group(1, self.lighting, &[]);
+            pass.set_bind_group(1, &self.groups.lighting, &[]);
         }
         let (purpose, msaa) = self.style.of_pass(kind);
         let submitted = bindings.replay(&mut pass, calls, draws, purpose, msaa);
@@ -254,20 +199,14 @@ impl Recorder<'_> {
         let (linear, backdrop) = (self.targets.linear.view.texture(), &self.targets.backdrop);
         encoder.copy_texture_to_texture(linear.as_image_copy(), backdrop.view.texture().as_image_copy(), linear.size());
         for [larger, smaller] in backdrop.slices.array_windows() {
-            let resources =
-                [wgpu::BindingResource::Sampler(self.smooth_sampler), wgpu::BindingResource::TextureView(larger)];
+            let resources = [
+                wgpu::BindingResource::Sampler(&self.groups.smooth_sampler),
+                wgpu::BindingResource::TextureView(larger),
+            ];
             let source = self.gpu.bind_group("downsample", &self.bindings.pipelines.layouts().downsample, resources);
-            cover(&mut begin_pass(encoder, "backdrop", cleared(smaller), None), downsample, 0, &source);
+            cover(&mut begin_pass(encoder, "backdrop", Attachments::cleared(smaller), None), downsample, 0, &source);
         }
     }
-}
-
-pub(super) fn first_shadow_layer(views: &[ViewLists], view: usize) -> u32 {
-    views[..view].iter().map(|lists| lists.cascades.len() as u32).sum()
-}
-
-pub(super) fn cleared(view: &wgpu::TextureView) -> Attachments<'_> {
-    Attachments { color: Some((view, Some(wgpu::Color::TRANSPARENT))), ..Attachments::default() }
 }
 
 fn cover(pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline, index: u32, group: &wgpu::BindGroup) {

@@ -2,27 +2,32 @@
 
 use std::{sync::Arc, time::Duration};
 
+use rustc_hash::FxHashSet;
+
 use super::{
-    Device, GpuError, Picture, PictureRequest,
-    frame_buffers::{FrameBuffers, PICK_SLOT},
+    Describer, Device, GpuError, Picture, PictureRequest,
+    foresight::Foresight,
+    frame_buffers::{FrameBuffers, Packing},
     groups::Groups,
     meter::Meter,
     occlusion::Occlusion,
-    record::{Recorder, Style, first_shadow_layer},
+    overlays::Overlays,
+    pipelines::Pipelines,
+    read_back::read_back,
+    record::Recorder,
     resident::Resident,
     schedule::{Step, Wishes, Work, schedule},
-    selection,
-    shader::{Purpose, Scenery},
-    submit::{Bindings, ListCalls},
-    targets::{Needs, Targets, read_back},
+    style::Style,
+    submit::{Bindings, ListCalls, MultiDraw},
+    targets::{Needs, Targets, first_shadow_layer},
 };
 use crate::{
     base::{Workers, timed},
-    config::{Lighting, Mode, Msaa},
-    draw::{FrameData, PerPass, StateChanges},
-    report::{Frame, Submitted, palette::Painter},
+    config::{Lighting, Mode, Msaa, Pipeline, Switches},
+    draw::{Pass, StateChanges},
+    report::{Frame, palette::Painter},
     scene::Scene,
-    world::{Lights, Sky},
+    world::Lights,
 };
 
 #[derive(Debug)]
@@ -34,45 +39,32 @@ pub struct Renderer {
     groups: Groups,
     meter: Meter,
     occlusion: Occlusion,
+    multi_draw: Option<MultiDraw>,
     /// Whether the scene has a translucent material, by the revision of its tables.
     blends: Option<(u64, bool)>,
     /// At most this submission and the next are in flight.
     in_flight: Option<wgpu::SubmissionIndex>,
-
     /// Once glass has needed the backdrop it is kept, so that glass going in and out of view allocates nothing.
     keeps_backdrop: bool,
-    /// The style that all the scene's pipelines were last compiled for, where that is wanted.
-    foreseen: Option<Style>,
-    /// Whether to compile, in the background, the pipelines of meshes that no view has seen yet.
-    pub foresees: bool,
-}
-
-/// One step's commands, once recorded.
-struct Recording<'a> {
-    step: &'a Step,
-    span: Option<u32>,
-    commands: Option<wgpu::CommandBuffer>,
-    submitted: Submitted,
+    foresight: Option<Foresight>,
 }
 
 impl Renderer {
-    /// It must be given every frame of its scene, from the first.
-    pub fn new(gpu: Arc<Device>) -> Self {
-        let mut resident = Resident::new(&gpu);
-        resident.update_sky(&gpu, &Sky::Procedural, Default::default(), Lighting::Scene);
+    /// It must be given every frame of its scene, from the first. With `foresees`, it compiles in the background the
+    /// pipelines of meshes that no view has seen yet.
+    pub fn new(gpu: Arc<Device>, foresees: bool) -> Self {
         Self {
-            resident,
+            resident: Resident::new(&gpu),
             buffers: FrameBuffers::new(&gpu),
             targets: Targets::new(&gpu),
             groups: Groups::new(&gpu),
             meter: Meter::new(&gpu),
             occlusion: Occlusion::new(&gpu),
+            multi_draw: MultiDraw::of(&gpu),
             blends: None,
             in_flight: None,
-
             keeps_backdrop: false,
-            foreseen: None,
-            foresees: false,
+            foresight: foresees.then(Foresight::default),
             gpu,
         }
     }
@@ -111,101 +103,90 @@ impl Renderer {
         request: &PictureRequest,
         workers: &Workers,
     ) -> Result<(Picture, wgpu::SubmissionIndex), GpuError> {
-        let (gpu, switches) = (&self.gpu.clone(), &scene.switches);
-        let reference = (request.look.lighting == Lighting::Reference).then(Lights::reference);
-        let lights = reference.as_ref().unwrap_or(&scene.lights);
-        let style = style_of(scene, frame, request, lights, self.blends(frame));
-        let multi_draw = switches.multi_draw && gpu.features.contains(wgpu::Features::INDIRECT_FIRST_INSTANCE);
-
-        let (mut encoder, mut notes) = (gpu.encoder("uploads"), Vec::new());
-        self.resident.update(gpu, scene, request.shaders.as_ref(), &mut encoder, &mut notes)?;
-
-        self.buffers.write_draws(gpu, frame, Painter::new(frame, request.look.mode).as_ref(), multi_draw, workers)?;
-        self.occlusion.plan(gpu, frame, request, &self.buffers, &self.resident.pipelines, &self.meter.latest(gpu))?;
-        self.buffers.write_views(gpu, frame, request, lights, &style, &self.occlusion)?;
+        let (gpu, mut notes) = (&self.gpu.clone(), Vec::new());
+        let mut uploads = gpu.encoder("uploads");
+        self.resident.update(gpu, scene, request, &mut uploads, &mut notes)?;
+        let style = self.write_frame(scene, frame, request, workers)?;
         let steps = self.lay_out(frame, request, &style)?;
-        let culling = self.occlusion.prepare(gpu, &mut self.resident.pipelines, &self.targets.depth.view, request);
-        let sky = self.resident.update_sky(gpu, &scene.sky, scene.sky_id, request.look.lighting).clone();
-        let [scene_group, unoccluded, lighting, tonemap] =
-            &self.groups.current(gpu, &self.resident, &sky, &self.buffers, &self.occlusion.survivors, &self.targets);
-        self.prepare_pipelines(scene, frame, request, &steps, &style);
+
+        let (calls, pipelines) = (&self.buffers.calls, &mut self.resident.pipelines);
+        let overlays = Overlays::new(&frame.views, calls, request);
+        self.occlusion.prepare(gpu, pipelines, &self.targets.depth.view, request);
+        prepare_pipelines(pipelines, calls, &steps, &overlays, &style);
+        if let Some(foresight) = &mut self.foresight {
+            foresight.look_ahead(scene, &style, request.shaders.is_some(), pipelines);
+        }
+        let groups = &self.groups.current(gpu, &self.resident, &self.buffers, &self.occlusion, &self.targets);
         // Recording with an object that failed would only bury the first error.
         gpu.check()?;
-
-        let calls = &self.buffers.calls;
-        let outlined = &selection::outlined(&frame.views, calls, request);
-        let picked_view =
-            request.pick.and_then(|pixel| frame.views.iter().position(|lists| lists.view.viewport.contains(pixel)));
-        let lists = picked_view.into_iter().flat_map(|view| frame.views[view].lists.iter().zip(&calls[view]));
-        let picked_lists = Vec::from_iter(lists.filter(|(list, _)| list.pass.gives_color()).map(|(_, calls)| calls));
-        let overlays = outlined.iter().map(|outlined| (outlined.call, Purpose::Outline));
-        let overlays =
-            overlays.chain(picked_lists.iter().flat_map(|list| &list.calls).map(|call| (call, Purpose::Pick)));
-        let keys = Vec::from_iter(
-            overlays.flat_map(|(call, purpose)| self.resident.pipelines.resolve(call.pipeline, purpose, Msaa::Off)),
-        );
-        self.resident.pipelines.prepare(keys.into_iter());
 
         let Resident { pipelines, geometry, textures, .. } = &self.resident;
         let bindings = Bindings {
             pipelines,
             geometry,
             textures,
-            scene: scene_group,
+            scene: &groups.scene,
             arguments: &self.buffers.arguments.buffer,
             culled_from: None,
-
-            multi_draw,
+            multi_draw: self.multi_draw.as_ref().filter(|_| scene.switches.multi_draw),
         };
-        let (targets, smooth_sampler) = (&self.targets, &self.groups.smooth_sampler);
         let recorder = Recorder {
             gpu,
             bindings,
-            lighting,
+            groups,
             occlusion: &self.occlusion,
-            occlusion_groups: culling.as_ref().map(|group| [group, unoccluded]),
             stream: &self.buffers.stream.buffer,
-            tonemap,
-            smooth_sampler,
-            targets,
+            targets: &self.targets,
             views: &frame.views,
             calls,
-            outlined,
+            outlined: &overlays.outlined,
             style,
         };
-        let work = calls.iter().flatten().map(ListCalls::recording_work).sum();
-        let mut recordings = record(&recorder, &steps, &mut self.meter, |recordings, record| {
-            workers.run(recordings, switches.parallel, work, record)
-        });
+        let recorded = recorder.record(&steps, &mut self.meter, workers, scene.switches.parallel);
+        let mut figures = gpu.encoder("figures");
+        self.meter.resolve(gpu, &mut figures, frame.number, &self.occlusion);
+        let submission = gpu.submit([uploads.finish()].into_iter().chain(recorded.commands).chain([figures.finish()]));
+        frame.submitted = recorded.submitted;
 
-        let mut last = gpu.encoder("figures");
-        self.meter.resolve(gpu, &mut last, frame.number, &self.occlusion);
-        let commands = recordings.iter_mut().filter_map(|recording| recording.commands.take());
-        let submission = gpu.submit([encoder.finish()].into_iter().chain(commands).chain([last.finish()]));
-        let picked = picked_view
-            .map(|_| selection::pick(gpu, bindings, PICK_SLOT, picked_lists.into_iter()))
-            .transpose()?
-            .flatten();
-
-        frame.submitted = submitted_by_view(frame, &recordings);
         if request.look.mode == Mode::Wireframe && !gpu.features.contains(wgpu::Features::POLYGON_MODE_LINE) {
             notes.push(
                 "this adapter cannot draw the edges of triangles, so the wireframe mode shows only their faces".into(),
             );
         }
-        let describer =
-            super::Describer { style, resolver: pipelines.resolver(), shaders: pipelines.shaders().clone() };
-        Ok((
-            Picture {
-                texture: self.targets.pictures[0].view.clone(),
-                size: request.size,
-                picked,
-                pixels: None,
-                notes,
-                describer,
-            },
-            submission,
-        ))
+        let picture = Picture {
+            texture: self.targets.pictures[0].view.clone(),
+            size: request.size,
+            picked: overlays.pick(gpu, bindings)?,
+            pixels: None,
+            notes,
+            describer: Describer { style, resolver: pipelines.resolver(), shaders: pipelines.shaders().clone() },
+        };
+        Ok((picture, submission))
+    }
+
+    /// Uploads the frame's draws, its plan for occlusion culling and its views.
+    fn write_frame(
+        &mut self,
+        scene: &Scene,
+        frame: &Frame,
+        request: &PictureRequest,
+        workers: &Workers,
+    ) -> Result<Style, GpuError> {
+        let reference = (request.look.lighting == Lighting::Reference).then(Lights::reference);
+        let lights = reference.as_ref().unwrap_or(&scene.lights);
+        let style = Style::new(scene, frame, request, lights, self.blends(frame));
+        let packing = Packing {
+            scene,
+            textures: &self.resident.textures,
+            painter: Painter::new(frame, request.look.mode),
+            multi_draw: scene.switches.multi_draw && self.multi_draw.is_some(),
+            nearest_first: nearest_first(&scene.switches, request),
+        };
+        let gpu = &self.gpu;
+        self.buffers.write_draws(gpu, frame, &packing, workers)?;
+        self.occlusion.plan(gpu, frame, request, &self.buffers, &self.resident, &self.meter.latest(gpu))?;
+        self.buffers.write_views(gpu, frame, request, lights, &style, &self.occlusion)?;
+        Ok(style)
     }
 
     fn blends(&mut self, frame: &Frame) -> bool {
@@ -242,96 +223,27 @@ impl Renderer {
         };
         self.targets.fit(&self.gpu, needs).map(|()| steps)
     }
-
-    /// Compiles what this frame draws with now, and what the rest of the scene will need in the background.
-    fn prepare_pipelines(
-        &mut self,
-        scene: &Scene,
-        frame: &Frame,
-        request: &PictureRequest,
-        steps: &[Step],
-        style: &Style,
-    ) {
-        let pipelines = &mut self.resident.pipelines;
-        let resolve = |pipelines: &super::pipelines::Pipelines, ids: rustc_hash::FxHashSet<crate::draw::PipelineId>| {
-            Vec::from_iter(ids.into_iter().flat_map(|id| {
-                let (purpose, msaa) = style.of_pass(id.pass);
-                pipelines.resolve(id, purpose, msaa)
-            }))
-        };
-        let calls = self.buffers.calls.iter().flatten().flat_map(|list: &ListCalls| &list.calls);
-        let drawn = resolve(
-            pipelines,
-            calls.filter(|call| call.changes.contains(StateChanges::PIPELINE)).map(|call| call.pipeline).collect(),
-        );
-        pipelines.prepare(drawn.into_iter().chain(steps.iter().filter_map(|step| style.screen_pipeline(&step.work))));
-
-        let is_new =
-            self.foreseen.replace(Style { outline: false, ..*style }) != Some(Style { outline: false, ..*style });
-        if self.foresees
-            && (is_new || request.shaders.is_some() || frame.invalidations.iter().any(|entry| entry.objects > 1))
-        {
-            let (context, unseen) = (scene.context(), FrameData::default());
-            let uncached = scene.batches.iter().flat_map(|(_, batch)| {
-                batch.passes.iter().filter(|pass| batch.bucket(*pass).is_none()).map(move |pass| (pass, batch))
-            });
-            let ids = uncached.map(|(pass, batch)| context.build(pass, &batch.mesh, 0, Some(&unseen)).0.pipeline);
-            let all = resolve(
-                pipelines,
-                ids.chain(scene.buckets.iter().map(|(_, bucket)| bucket.command.pipeline)).collect(),
-            );
-            pipelines.prepare_in_background(all.into_iter());
-        }
-    }
 }
 
-fn style_of(scene: &Scene, frame: &Frame, request: &PictureRequest, lights: &Lights, blends: bool) -> Style {
-    let (switches, look) = (&scene.switches, &request.look);
-    let mut scenery = Scenery { mode: look.mode, ..Scenery::default() };
-    if scenery.is_lit() {
-        let has_shadows = frame.views.iter().any(|lists| !lists.cascades.is_empty());
-        scenery.shadows = has_shadows.then_some((switches.shadow_cascades.get(), switches.shadow_filter));
-        (scenery.lamps, scenery.fog) = (!lights.others.is_empty(), look.fog_metres.is_some());
-        // Blending, averaging samples and outlines all need the picture before its tones are mapped.
-        scenery.direct = !blends && look.msaa == Msaa::Off && !request.has_outline();
-    }
-    Style::new(request, scenery, look.lighting == Lighting::Scene && matches!(scene.sky, Sky::Procedural))
+/// Compiles what the frame draws with and is not ready.
+fn prepare_pipelines(
+    pipelines: &mut Pipelines,
+    calls: &[Vec<ListCalls>],
+    steps: &[Step],
+    overlays: &Overlays,
+    style: &Style,
+) {
+    let resolver = pipelines.resolver();
+    let calls = calls.iter().flatten().flat_map(|list| &list.calls);
+    let drawn = calls.filter(|call| call.changes.contains(StateChanges::PIPELINE)).map(|call| call.pipeline);
+    let meshes = FxHashSet::from_iter(drawn).into_iter().flat_map(|id| style.resolve(resolver, id));
+    let overlays = FxHashSet::from_iter(overlays.pipelines()).into_iter();
+    let overlays = overlays.flat_map(|(id, purpose)| resolver.resolve(id, purpose, Msaa::Off));
+    pipelines.prepare(meshes.chain(overlays).chain(steps.iter().filter_map(|step| style.screen_pipeline(&step.work))));
 }
 
-/// `share` spreads the steps over threads.
-fn record<'a>(
-    recorder: &Recorder,
-    steps: &'a [Step],
-    meter: &mut Meter,
-    share: impl FnOnce(&mut [Recording<'a>], &(dyn Fn(&mut Recording<'a>) + Sync)),
-) -> Vec<Recording<'a>> {
-    let unrecorded = |step: &'a Step| {
-        let span = recorder.account(&step.work).and_then(|account| meter.span(account));
-        Recording { step, span, commands: None, submitted: Submitted::default() }
-    };
-    let mut recordings = Vec::from_iter(steps.iter().map(unrecorded));
-    share(&mut recordings, &|recording| {
-        let mut time = Duration::ZERO;
-        timed(&mut time, || {
-            let mut encoder = recorder.gpu.encoder("step");
-            recording.submitted = recorder.record(&mut encoder, recording.step, meter, recording.span);
-            recording.commands = Some(encoder.finish());
-        });
-        recording.submitted.time = time;
-    });
-    recordings
-}
-
-fn submitted_by_view(frame: &Frame, recordings: &[Recording]) -> Vec<PerPass<Submitted>> {
-    let mut views = vec![PerPass::<Submitted>::default(); frame.views.len()];
-    for Recording { step, submitted, .. } in recordings {
-        if let Work::Draws { view, list, .. } = step.work {
-            let sum = &mut views[view][frame.views[view].lists[list].pass];
-            sum.draws += submitted.draws;
-            sum.triangles += submitted.triangles;
-            sum.api_calls += submitted.api_calls;
-            sum.time += submitted.time;
-        }
-    }
-    views
+/// The pass that fills the depth buffer, unless the switches or the inspector ask for each list's own order.
+fn nearest_first(switches: &Switches, request: &PictureRequest) -> Option<Pass> {
+    let is_free = switches.sort && switches.multi_draw && switches.pipeline == Pipeline::Commands;
+    (is_free && request.stop_after.is_none()).then_some(if switches.depth_prepass { Pass::Depth } else { Pass::Base })
 }

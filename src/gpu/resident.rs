@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::{
-    Device, GpuError, Shaders,
+    Device, GpuError, PictureRequest,
     light::SkyLight,
     pipelines::Pipelines,
     shader::Pages,
     store::{GeometryPages, PagedBuffer, Textures},
 };
-use crate::{config::Lighting, draw::SkyId, scene::Scene};
+use crate::{config::Lighting, draw::SkyId, scene::Scene, world::Sky};
 
 #[derive(Debug)]
 pub(super) struct Resident {
@@ -19,26 +19,35 @@ pub(super) struct Resident {
     pub textures: Textures,
     /// Its layouts follow the number of pages.
     pub pipelines: Pipelines,
-    /// With the id that it was made for; `None` there stands for the reference environment.
-    sky: Option<(Option<SkyId>, SkyLight)>,
+    pub sky: SkyLight,
+    /// What it was made for; `None` stands for the reference environment.
+    sky_id: Option<SkyId>,
 }
 
 impl Resident {
     pub fn new(gpu: &Arc<Device>) -> Self {
         let (objects, data) = (PagedBuffer::new(gpu, "objects"), PagedBuffer::new(gpu, "scene data"));
         let pipelines = Pipelines::new(gpu.clone(), Arc::default(), Pages { shift: data.shift, ..Pages::default() });
-        Self { objects, data, geometry: GeometryPages::default(), textures: Textures::default(), pipelines, sky: None }
+        Self {
+            objects,
+            data,
+            geometry: GeometryPages::default(),
+            textures: Textures::default(),
+            pipelines,
+            sky: SkyLight::new(gpu, &Sky::Procedural),
+            sky_id: Some(SkyId::default()),
+        }
     }
 
     pub fn update(
         &mut self,
         gpu: &Arc<Device>,
         scene: &Scene,
-        shaders: Option<&Arc<Shaders>>,
+        request: &PictureRequest,
         encoder: &mut wgpu::CommandEncoder,
         notes: &mut Vec<String>,
     ) -> Result<(), GpuError> {
-        let uploads = &scene.uploads;
+        let (uploads, shaders) = (&scene.uploads, request.shaders.as_ref());
         self.objects.reserve(gpu, &uploads.objects)?;
         self.data.reserve(gpu, &uploads.data)?;
         let pages = Pages {
@@ -55,15 +64,16 @@ impl Resident {
         }
         self.objects.write(gpu, &uploads.objects, &mut self.pipelines, encoder)?;
         self.data.write(gpu, &uploads.data, &mut self.pipelines, encoder)?;
+        self.update_sky(gpu, scene, request.look.lighting);
         self.textures.upload(gpu, self.pipelines.layouts(), &uploads.resources, notes);
         self.geometry.upload(gpu, &uploads.resources)
     }
 
     /// Makes the sky light if it is not the one that the scene's commands bind.
-    pub fn update_sky(&mut self, gpu: &Device, sky: &crate::world::Sky, id: SkyId, lighting: Lighting) -> &SkyLight {
-        let wanted = (lighting == Lighting::Scene).then_some(id);
-        self.sky.take_if(|(made_for, _)| *made_for != wanted);
-        let make = || if wanted.is_some() { SkyLight::new(gpu, sky) } else { SkyLight::reference(gpu) };
-        &self.sky.get_or_insert_with(|| (wanted, make())).1
+    fn update_sky(&mut self, gpu: &Device, scene: &Scene, lighting: Lighting) {
+        let wanted = (lighting == Lighting::Scene).then_some(scene.sky_id);
+        if std::mem::replace(&mut self.sky_id, wanted) != wanted {
+            self.sky = if wanted.is_some() { SkyLight::new(gpu, &scene.sky) } else { SkyLight::reference(gpu) };
+        }
     }
 }

@@ -30,26 +30,35 @@ pub struct ViewUniform {
     pub toward_sun: Vec3,
     pub last_sky_level: f32,
     pub sun_power: Vec3,
-    pub first_shadow_layer: u32,
+    pub per_shadow_distance: f32,
     pub sun_right: Vec3,
     pub slope: f32,
     pub sun_up: Vec3,
     pub shadow_texel_uv: f32,
     pub depth_plane: Vec4,
     pub cascade_far: Vec4,
-    pub cascade_scale: [Vec4; MAX_CASCADES],
-    pub cascade_shift: [Vec4; MAX_CASCADES],
+    pub cascades: [CascadeUniform; MAX_CASCADES],
     pub lamp_slicing: Vec4,
     pub occlusion_tasks: glam::UVec4,
     pub occlusion_bits: glam::UVec4,
+}
+
+/// See `shaders/common/view.wgsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct CascadeUniform {
+    pub scale: Vec3,
+    pub texel_metres: f32,
+    pub shift: Vec3,
+    pub layer: u32,
 }
 
 impl ViewUniform {
     /// The distance between two in their buffer: a multiple of every device's alignment.
     pub const STRIDE: u32 = 512;
 
-    /// All but the fields of the lamps, the sky, occlusion culling and the shadow maps' storage.
-    pub fn new(lists: &ViewLists, look: &Look, sun: &PlacedLight) -> Self {
+    /// All but the fields of the lamps, the sky, occlusion culling and the shadow maps' size.
+    pub fn new(lists: &ViewLists, look: &Look, sun: &PlacedLight, first_shadow_layer: u32) -> Self {
         let (camera, Viewport { x, y, width, height }) = (&lists.view.camera, lists.view.viewport);
         let ((cell, offset), culling) = (split_position(camera.position), lists.view.culling_camera());
         let [right, up, back] = DVec3::AXES.map(|axis| (camera.rotation * axis).as_vec3());
@@ -71,18 +80,26 @@ impl ViewUniform {
             slope: if is_perspective { camera.lens } else { Lens::default() }.half_height_at(1.0) as f32,
             depth_plane: culling.forward().extend(culling.forward().dot(camera.position - culling.position)).as_vec4(),
             cascade_far: Vec4::splat(lists.shadow_distance.unwrap_or(0.0) as f32),
+            per_shadow_distance: lists.shadow_distance.map_or(0.0, f64::recip) as f32,
             ..Self::zeroed()
         };
         for (index, (cascade, list)) in lists.cascades.iter().zip(lists.lists_of(Pass::Shadow)).enumerate() {
             let rows = [0, 1, 2].map(|row| cascade.clip_from_relative.row(row).xyz());
             let uv_from_clip = DVec3::new(0.5, -0.5, 1.0);
-            let texel = if list.draws.is_empty() { 0.0 } else { cascade.texel_metres };
-            let shift = cascade.clip_from_relative.w_axis.xyz() * uv_from_clip + DVec3::new(0.5, 0.5, 0.0);
+            let scale = DVec3::from(rows.map(DVec3::length)) * uv_from_clip;
+            // Half a texel towards the sun helps to stop a surface shadowing itself.
+            let shift = cascade.clip_from_relative.w_axis.xyz() * uv_from_clip
+                + DVec3::new(0.5, 0.5, 0.5 * cascade.texel_metres * scale.z);
             [uniform.sun_right, uniform.sun_up, _] = rows.map(|row| row.normalize().as_vec3());
             uniform.cascade_far[index] = cascade.far as f32;
-            uniform.cascade_scale[index] =
-                (DVec3::from(rows.map(DVec3::length)) * uv_from_clip).extend(texel).as_vec4();
-            uniform.cascade_shift[index] = shift.extend(index as f64).as_vec4();
+            // An empty map is not cleared, so all points are put nearer the sun than anything that it holds.
+            let (scale, shift) = if list.draws.is_empty() { (DVec3::ZERO, DVec3::splat(2.0)) } else { (scale, shift) };
+            uniform.cascades[index] = CascadeUniform {
+                scale: scale.as_vec3(),
+                texel_metres: cascade.texel_metres as f32,
+                shift: shift.as_vec3(),
+                layer: first_shadow_layer + index as u32,
+            };
         }
         uniform
     }

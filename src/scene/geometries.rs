@@ -99,6 +99,7 @@ impl Geometries {
                 geometry: source.clone(),
             });
             let (base_vertex, morph_targets) = (vertices.range.start, source.vertices.morph_targets.len() as u32);
+            let center = source.bounds.center().as_vec3();
             DrawGeometry {
                 range: GeometryRange {
                     vertex_page: vertices.page,
@@ -109,6 +110,9 @@ impl Geometries {
                 },
                 attributes,
                 topology: source.topology,
+                center,
+                // Wider by what rounding the centre can lose.
+                half_size: source.bounds.half_size().as_vec3() + center.abs() * 1e-6,
                 position_only: twin.unwrap_or(id),
                 morph_base: vertices.morph_words.start.wrapping_sub(base_vertex.wrapping_mul(3 * morph_targets)),
                 morph_targets,

@@ -26,7 +26,7 @@ pub use materials::{Binding, FACTOR_WORDS};
 pub use shapes::{DrawShape, ShapeId};
 pub use tables::{Batch, Object, Relevance, Tables, Totals};
 pub use tree::{SpatialTree, Ticket};
-pub use uploads::{CELL_METRES, Upload, Uploads, WORDS_PER_OBJECT, Word, Writes, split_position};
+pub use uploads::{CELL_METRES, Upload, Uploads, WORDS_PER_INSTANCE, WORDS_PER_OBJECT, Word, Writes, split_position};
 
 use crate::{
     base::{Aabb, IdVec, Ranges, SharedColumn, define_id},

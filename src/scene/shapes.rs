@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use glam::UVec2;
 
-use super::{Clusters, Uploads, geometries::Geometries, landscape, uploads::word};
+use super::{Clusters, Uploads, WORDS_PER_INSTANCE, geometries::Geometries, landscape, uploads::word};
 use crate::{
     base::{ByAddress, Interner, SharedColumn, define_id},
     config::FeatureLevel,
@@ -163,8 +163,10 @@ impl Maker<'_> {
 
     fn add_meshes(&mut self, source: &Shape) {
         if let ShapeKind::Instanced(instances) = &source.kind {
-            self.shape.data =
-                self.uploads.store_data(3 * instances.len(), instances.iter().flat_map(transform_rows).map(word));
+            self.shape.data = self.uploads.store_data(
+                WORDS_PER_INSTANCE as usize * instances.len(),
+                instances.iter().flat_map(transform_rows).map(word),
+            );
             self.shape.clusters =
                 [false, true].map(|mirrored| Clusters::new(instances, &source.mesh_bounds(), mirrored));
         }

@@ -13,6 +13,8 @@ use crate::{
 
 /// An object in the GPU scene: the three rows of its transform within its cell, then the cell.
 pub const WORDS_PER_OBJECT: u32 = 4;
+/// An instance of `EXT_mesh_gpu_instancing`: the three rows of its transform.
+pub const WORDS_PER_INSTANCE: u32 = 3;
 /// Positions are a whole number of cells and an offset, so that a shader can subtract the camera's exactly.
 pub const CELL_METRES: f64 = 64.0;
 

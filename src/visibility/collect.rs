@@ -189,7 +189,7 @@ impl Collector<'_> {
         }
         if self.list.pass == Pass::Translucent {
             let forward = self.scene.placements[visible.id].basis.transpose() * self.ruler.forward.as_vec3();
-            let center = self.context.geometries[mesh.geometry].source.bounds.center().as_vec3();
+            let center = self.context.geometries[mesh.geometry].center;
             let position = |copy: u32| match &shape.source.kind {
                 ShapeKind::Instanced(instances) => instances[copy as usize].transform_point3(center),
                 _ => particles[(copy * WORDS_PER_PARTICLE) as usize].xyz(),

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     base::{Id, IdVec},
     draw::{BucketId, DrawCommand, Pass, StateChanges, StateFilter},
-    scene::Scene,
+    scene::{Scene, set_bits},
 };
 
 /// Room for the counting sort, kept between frames.
@@ -16,8 +16,43 @@ use crate::{
 pub(super) struct SortSpace {
     /// Zero between uses, so that no frame pays for buckets that it does not see.
     cursors: IdVec<BucketId, u32>,
-    seen_ranks: Vec<u32>,
+    seen_ranks: RankSet,
     visible_bits: Vec<u64>,
+}
+
+/// Its cost follows its members, and not how many ranks there are.
+#[derive(Debug, Default)]
+struct RankSet {
+    bits: Vec<u32>,
+    /// The words of `bits` that are not zero.
+    filled: Vec<u32>,
+    in_order: Vec<u32>,
+}
+
+impl RankSet {
+    fn make_room(&mut self, ranks: usize) {
+        self.bits.resize(ranks.div_ceil(32), 0);
+    }
+
+    #[inline]
+    fn insert(&mut self, rank: u32) {
+        let word = &mut self.bits[rank as usize / 32];
+        if *word == 0 {
+            self.filled.push(rank / 32);
+        }
+        *word |= 1 << (rank % 32);
+    }
+
+    /// Leaves it empty.
+    fn take_in_order(&mut self) -> &[u32] {
+        self.filled.sort_unstable();
+        self.in_order.clear();
+        for word in self.filled.drain(..) {
+            let bits = set_bits(std::mem::take(&mut self.bits[word as usize]));
+            self.in_order.extend(bits.map(|bit| word * 32 + bit as u32));
+        }
+        &self.in_order
+    }
 }
 
 pub(super) struct Merger<'a> {
@@ -49,14 +84,14 @@ impl Merger<'_> {
         if !collected.mergeable.is_empty() {
             cursors.entry(BucketId::from_index(ranks.len()));
         }
-        seen_ranks.clear();
+        seen_ranks.make_room(ranked.len());
         for (bucket, _) in &collected.mergeable {
             if cursors[*bucket] == 0 {
-                seen_ranks.push(ranks[*bucket]);
+                seen_ranks.insert(ranks[*bucket]);
             }
             cursors[*bucket] += 1;
         }
-        seen_ranks.sort_unstable();
+        let seen_ranks = seen_ranks.take_in_order();
 
         let mut lone = collected.lone.iter().peekable();
         let mut first = self.list.stream.len() as u32;

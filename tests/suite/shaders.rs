@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use drawscope::gpu::{DrawRecord, OcclusionTask, Shaders, ViewUniform, shader::Variant};
+use drawscope::gpu::{CascadeUniform, DrawRecord, OcclusionTask, Shaders, ViewUniform, shader::Variant};
 use naga::back::{hlsl, msl};
 
 #[test]
@@ -54,16 +54,20 @@ macro_rules! layout {
 
 #[test]
 fn shared_structs_have_one_layout() {
-    assert_eq!(layout_of("DrawRecord"), layout!(DrawRecord: first material object look factory));
+    assert_eq!(layout_of("DrawRecord"), layout!(DrawRecord: first material object look layers factory));
     assert_eq!(
         layout_of("View"),
         layout!(ViewUniform:
             clip_from_relative cell exposure offset fog_density right lamps up lamp_groups back perspective viewport
-            toward_sun last_sky_level sun_power first_shadow_layer sun_right slope sun_up shadow_texel_uv depth_plane
-            cascade_far cascade_scale cascade_shift lamp_slicing occlusion_tasks occlusion_bits
+            toward_sun last_sky_level sun_power per_shadow_distance sun_right slope sun_up shadow_texel_uv depth_plane
+            cascade_far cascades lamp_slicing occlusion_tasks occlusion_bits
         )
     );
-    assert_eq!(layout_of("Task"), layout!(OcclusionTask: center first half_size count arguments draw_first triangles));
+    assert_eq!(
+        layout_of("Task"),
+        layout!(OcclusionTask: center first half_size count arguments draw_first triangles first_bit object instances)
+    );
+    assert_eq!(layout_of("Cascade"), layout!(CascadeUniform: scale texel_metres shift layer));
     assert_eq!(
         layout_of("Arguments"),
         layout!(wgpu::util::DrawIndexedIndirectArgs: index_count instance_count first_index base_vertex first_instance)

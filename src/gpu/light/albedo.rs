@@ -8,13 +8,13 @@ const SIDE: u32 = 32;
 const SAMPLES: u32 = 128;
 
 /// Red and green weigh GGX's f0 and f90; blue is the sheen's albedo.
-pub fn albedo_table() -> Pixels {
+pub fn albedo_table() -> Pixels<'static> {
     let center = |i: u32| (i as f32 + 0.5) / SIDE as f32;
     let row = |y: u32| {
         let lobe = Lobes::new(center(y));
         (0..SIDE).map(move |x| lobe.albedos(center(x)))
     };
-    half_float_pixels([SIDE, SIDE, 1], 1, (0..SIDE).flat_map(row))
+    half_float_pixels([SIDE, SIDE, 1], [(0..SIDE).flat_map(row)])
 }
 
 struct Lobes {

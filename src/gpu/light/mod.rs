@@ -14,14 +14,11 @@ use glam::Vec3;
 use super::store::Pixels;
 
 /// Half floats, which every device can filter.
-fn half_float_pixels(size: [u32; 3], levels: u32, texels: impl Iterator<Item = Vec3>) -> Pixels {
-    let halves = texels.flat_map(|texel| texel.min(Vec3::splat(6e4)).extend(1.0).to_array().map(half::f16::from_f32));
-    Pixels {
-        format: wgpu::TextureFormat::Rgba16Float,
-        size,
-        levels,
-        bytes: halves.flat_map(half::f16::to_le_bytes).collect(),
-    }
+fn half_float_pixels(size: [u32; 3], levels: impl IntoIterator<Item: IntoIterator<Item = Vec3>>) -> Pixels<'static> {
+    let halves = |texel: Vec3| texel.min(Vec3::splat(6e4)).extend(1.0).to_array().map(half::f16::from_f32);
+    let levels =
+        levels.into_iter().map(|texels| texels.into_iter().flat_map(halves).flat_map(half::f16::to_le_bytes).collect());
+    Pixels { format: wgpu::TextureFormat::Rgba16Float, size, levels: levels.collect() }
 }
 
 /// The `index`th of `count` microfacet normals about +Z, spread evenly over the GGX distribution.

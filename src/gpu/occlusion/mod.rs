@@ -1,11 +1,13 @@
-//! Occlusion culling of the `base` pass's rigid meshes, in two phases on the GPU. See `shaders/pass/occlusion.wgsl`.
+//! Occlusion culling of the `base` pass's rigid and instanced meshes, in two phases on the GPU. See `shaders/pass/occlusion.wgsl`.
 
 mod policy;
 mod pyramid;
+mod tasks;
 
-use bytemuck::{Pod, Zeroable, cast_slice};
-use glam::{UVec4, Vec3};
+use bytemuck::cast_slice;
+use glam::UVec4;
 pub(super) use pyramid::PYRAMID_FORMAT;
+pub use tasks::Task;
 use wgpu::{BufferUsages, util::DrawIndexedIndirectArgs};
 
 use self::{
@@ -14,19 +16,18 @@ use self::{
 };
 use super::{
     Device, GpuError, PictureRequest,
-    frame_buffers::FrameBuffers,
-    groups::{Bound, KeptGroup},
+    frame_buffers::{FrameBuffers, view_slot},
+    groups::Bound,
     pipelines::Pipelines,
-    record::SLOTS_PER_VIEW,
+    resident::Resident,
     shader::Kernel,
     store::GrowingBuffer,
-    submit::{ListCalls, RECORD_SHIFT},
+    submit::ListCalls,
     view_uniform::ViewUniform,
 };
 use crate::{
     config::{MAX_VIEWS, Mode, Msaa},
-    draw::{Pass, PipelineId, VertexFactory},
-    import::Topology,
+    draw::Pass,
     report::{Frame, GpuFigures},
     scene::Tables,
     visibility::DrawList,
@@ -40,21 +41,6 @@ pub enum Phase {
     Early,
     Late,
 }
-
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Task {
-    pub center: Vec3,
-    pub first: u32,
-    pub half_size: Vec3,
-    pub count: u32,
-    pub arguments: u32,
-    pub draw_first: u32,
-    pub triangles: u32,
-    padding: u32,
-}
-
-const _: () = assert!(size_of::<Task>() == 48);
 
 /// One view's part of this frame's buffers.
 #[derive(Clone, Copy, Debug)]
@@ -73,11 +59,10 @@ pub(super) struct Occlusion {
     /// A copy of the frame's stream, in which the culled draws' object ids are compacted.
     pub survivors: GrowingBuffer,
     pub seen: GrowingBuffer,
-
     tasks: GrowingBuffer,
     policies: [Policy; MAX_VIEWS],
     pyramid: Option<Pyramid>,
-    group: KeptGroup,
+
     task_list: Vec<Task>,
     argument_list: Vec<DrawIndexedIndirectArgs>,
     /// The words of one view's bits.
@@ -85,10 +70,6 @@ pub(super) struct Occlusion {
     /// Which half of the bits is this frame's.
     parity: u32,
     stream_bytes: u64,
-}
-
-fn can_be_culled(pipeline: &PipelineId) -> bool {
-    pipeline.factory == VertexFactory::Local && pipeline.topology == Topology::Triangles
 }
 
 impl Occlusion {
@@ -100,10 +81,9 @@ impl Occlusion {
             survivors: storage("unoccluded instances"),
             seen: storage("objects seen"),
             tasks: storage("occlusion tasks"),
-
             policies: Default::default(),
             pyramid: None,
-            group: KeptGroup::default(),
+
             task_list: Vec::new(),
             argument_list: Vec::new(),
             words_per_view: 0,
@@ -128,7 +108,7 @@ impl Occlusion {
         frame: &Frame,
         request: &PictureRequest,
         buffers: &FrameBuffers,
-        pipelines: &Pipelines,
+        resident: &Resident,
         figures: &GpuFigures,
     ) -> Result<(), GpuError> {
         let (switches, side) = (&frame.tables.switches, Pyramid::size_for(request.size));
@@ -138,31 +118,18 @@ impl Occlusion {
             && request.stop_after.is_none()
             && !matches!(request.look.mode, Mode::Overdraw | Mode::Wireframe);
         let is_possible =
-            pipelines.layouts().can_cull && side.width.max(side.height) <= gpu.limits.max_texture_dimension_2d;
+            resident.pipelines.layouts().can_cull && side.width.max(side.height) <= gpu.limits.max_texture_dimension_2d;
         let most_draws =
             gpu.limits.max_storage_buffer_binding_size / (4 * size_of::<Task>() * frame.views.len().max(1)) as u64;
 
         self.plans.clear();
         self.task_list.clear();
         self.argument_list.clear();
-
         for (view, (lists, calls)) in frame.views.iter().zip(&buffers.calls).enumerate() {
             let (list, calls) =
                 lists.lists.iter().zip(calls).find(|(list, _)| list.pass == Pass::Base).expect("every view runs base");
-            let offer = (is_wanted && is_possible && calls.records.len() as u64 <= most_draws).then(|| {
-                let culled = calls.calls.iter().filter(|call| can_be_culled(&call.pipeline));
-                let arguments =
-                    culled.flat_map(|call| &calls.arguments[call.draws.start as usize..call.draws.end as usize]);
-                Offer {
-                    instances: arguments.clone().map(|draw| u64::from(draw.instance_count)).sum(),
-                    triangles: arguments
-                        .map(|draw| u64::from(draw.index_count / 3) * u64::from(draw.instance_count))
-                        .sum(),
-                    draws: list.draws.len() as u64,
-                    calls: if switches.multi_draw { calls.calls.len() } else { list.draws.len() } as u64,
-                    pixels: u64::from(lists.view.viewport.width) * u64::from(lists.view.viewport.height),
-                }
-            });
+            let offer = (is_wanted && is_possible && calls.records.len() as u64 <= most_draws)
+                .then(|| Offer::of(calls, lists.view.viewport, switches.multi_draw));
             let plan = self.policies[view]
                 .decide(frame.number, view, offer, figures)
                 .then(|| self.plan_view(list, calls, &frame.tables));
@@ -175,7 +142,7 @@ impl Occlusion {
         self.argument_list.extend_from_within(..);
         self.argument_list[early..].iter_mut().for_each(|late| late.instance_count = 0);
         self.parity ^= 1;
-        self.words_per_view = frame.tables.objects.id_limit().div_ceil(32) as u32;
+        self.words_per_view = (tasks::bit_count(&frame.tables, resident.data.words()) / 32 + 1) as u32;
         self.stream_bytes =
             frame.views.iter().flat_map(|view| &view.lists).map(|list| size_of_val(&*list.stream) as u64).sum();
         self.seen.reserve(gpu, u64::from(self.first_bits(2, 0)) * 4)?;
@@ -186,31 +153,7 @@ impl Occlusion {
 
     fn plan_view(&mut self, list: &DrawList, calls: &ListCalls, tables: &Tables) -> ViewPlan {
         let (first_task, first_argument) = (self.task_list.len() as u32, self.argument_list.len() as u32);
-        self.argument_list.extend_from_slice(&calls.arguments);
-
-        for index in calls.calls.iter().filter(|call| can_be_culled(&call.pipeline)).flat_map(|call| call.draws.clone())
-        {
-            let (draw, arguments) = (&list.draws[index as usize], first_argument + index);
-            let geometry = list.geometry(draw, &tables.buckets);
-            let (bounds, early) =
-                (&tables.geometries[geometry].source.bounds, &mut self.argument_list[arguments as usize]);
-            early.instance_count = 0;
-            let (center, draw_first) = (bounds.center().as_vec3(), calls.first_word + draw.first);
-            let half_size = bounds.half_size().as_vec3() + center.abs() * 1e-6;
-            self.task_list.extend((0..draw.instances).step_by(1 << RECORD_SHIFT).map(|start| {
-                let count = (draw.instances - start).min(1 << RECORD_SHIFT);
-                Task {
-                    center,
-                    first: draw_first + start,
-                    half_size,
-                    count,
-                    arguments,
-                    draw_first,
-                    triangles: early.index_count / 3,
-                    padding: 0,
-                }
-            }));
-        }
+        tasks::append(list, calls, tables, &mut self.task_list, &mut self.argument_list);
         ViewPlan { first_task, tasks: self.task_list.len() as u32 - first_task, first_argument }
     }
 
@@ -232,17 +175,17 @@ impl Occlusion {
         );
     }
 
-    /// Makes what the phases bind and run, and returns their bind group; `None` if no view is culled.
+    /// Makes what the phases bind and run.
     pub fn prepare(
         &mut self,
         gpu: &Device,
         pipelines: &mut Pipelines,
         depth: &wgpu::TextureView,
         request: &PictureRequest,
-    ) -> Option<wgpu::BindGroup> {
+    ) {
         self.pyramid.take_if(|pyramid| pyramid.depth != *depth);
         if !self.is_running() {
-            return None;
+            return;
         }
         let pyramid =
             self.pyramid.get_or_insert_with(|| Pyramid::new(gpu, pipelines, depth, request.size, request.look.msaa));
@@ -250,22 +193,25 @@ impl Occlusion {
         pipelines.prepare_kernels(
             pyramid.kernels().chain([Phase::Early, Phase::Late].map(|phase| Kernel::Occlusion(phase, pages))),
         );
+    }
+
+    /// What the phases bind besides the scene; `None` if no view is culled.
+    pub fn bound(&self) -> Option<Vec<Bound>> {
+        let pyramid = self.pyramid.as_ref().filter(|_| self.is_running())?;
         let buffers = [&self.tasks, &self.arguments, &self.survivors, &self.seen]
             .map(|growing| Bound::Buffer(growing.buffer.clone()));
-        let bound = buffers.into_iter().chain([Bound::Texture(pyramid.target.view.clone())]).collect();
-        Some(self.group.of(gpu, "occlusion", &pipelines.layouts().occlusion, bound))
+        Some(buffers.into_iter().chain([Bound::Texture(pyramid.target.view.clone())]).collect())
     }
 
     /// Readies the buffers for the early phase.
     pub fn reset(&self, encoder: &mut wgpu::CommandEncoder, stream: &wgpu::Buffer) {
         let [start, end] = [self.parity, self.parity + 1].map(|half| u64::from(self.first_bits(half, 0)) * 4);
-
         encoder.clear_buffer(&self.seen.buffer, 0, Some(COUNTER_BYTES));
         encoder.clear_buffer(&self.seen.buffer, start, Some(end - start));
         encoder.copy_buffer_to_buffer(stream, 0, &self.survivors.buffer, 0, self.stream_bytes);
     }
 
-    /// `groups` are the scene's and the one from [`Self::prepare`].
+    /// `groups` are the scene's and the one of [`Self::bound`].
     pub fn cull(
         &self,
         pass: &mut wgpu::ComputePass,
@@ -276,8 +222,8 @@ impl Occlusion {
         self.pyramid.iter().filter(|_| phase == Phase::Late).for_each(|pyramid| pyramid.build(pass, pipelines));
         pass.set_pipeline(pipelines.kernel(Kernel::Occlusion(phase, pipelines.layouts().pages)));
         pass.set_bind_group(1, groups[1], &[]);
-        for (plan, view) in self.plans.iter().zip(0..).filter_map(|(plan, view)| Some(((*plan)?, view))) {
-            pass.set_bind_group(0, groups[0], &[view * SLOTS_PER_VIEW * ViewUniform::STRIDE]);
+        for (plan, view) in self.plans.iter().enumerate().filter_map(|(view, plan)| Some(((*plan)?, view))) {
+            pass.set_bind_group(0, groups[0], &[view_slot(view) * ViewUniform::STRIDE]);
             pass.dispatch_workgroups(plan.tasks.min(65_535), plan.tasks.div_ceil(65_535), 1);
         }
     }

@@ -1,8 +1,10 @@
 //! Decides, for each view, whether occlusion culling is likely to save more than it costs. It needs no device.
 
-use crate::report::GpuFigures;
+use super::tasks::can_be_culled;
+use crate::{config::Viewport, gpu::submit::ListCalls, report::GpuFigures};
 
 /// Costs, each as the number of small triangles that would take as long to draw.
+const COST_PER_INSTANCE: u64 = 1;
 const COST_PER_DRAW: u64 = 40;
 const COST_PER_CALL: u64 = 200;
 const PIXELS_PER_COST: u64 = 40;
@@ -25,6 +27,21 @@ pub struct Offer {
     pub pixels: u64,
 }
 
+impl Offer {
+    pub fn of(list: &ListCalls, viewport: Viewport, multi_draw: bool) -> Self {
+        let (mut instances, mut triangles) = (0, 0);
+        for call in list.calls.iter().filter(|call| can_be_culled(&call.pipeline)) {
+            for draw in &list.arguments[call.draws.start as usize..call.draws.end as usize] {
+                instances += u64::from(draw.instance_count);
+                triangles += u64::from(draw.index_count / 3) * u64::from(draw.instance_count);
+            }
+        }
+        let draws = list.arguments.len() as u64;
+        let calls = if multi_draw { list.calls.len() as u64 } else { draws };
+        Self { instances, triangles, draws, calls, pixels: u64::from(viewport.width) * u64::from(viewport.height) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Policy {
     running_since: Option<u64>,
@@ -35,7 +52,10 @@ impl Policy {
     /// `offer` is `None` where culling cannot run at all.
     pub fn decide(&mut self, frame: u64, view: usize, offer: Option<Offer>, figures: &GpuFigures) -> bool {
         let cost = offer.map_or(0, |offer| {
-            offer.draws * COST_PER_DRAW + offer.calls * COST_PER_CALL + offer.pixels / PIXELS_PER_COST
+            offer.instances * COST_PER_INSTANCE
+                + offer.draws * COST_PER_DRAW
+                + offer.calls * COST_PER_CALL
+                + offer.pixels / PIXELS_PER_COST
         });
         let is_settled = self.running_since.is_some_and(|since| figures.frame >= since + FRAMES_TO_SETTLE);
         if is_settled && figures.occlusion_savings.get(view).is_some_and(|saved| *saved < cost) {

@@ -5,10 +5,10 @@ use strum::VariantArray;
 use super::Pages;
 use crate::{
     draw::Slots,
-    gpu::{layouts::FIRST_PAGE_BINDING, light::LAMP_SLICES, submit::RECORD_SHIFT},
+    gpu::{layouts::FIRST_PAGE_BINDING, light::LAMP_SLICES, store::PICKED_LAYERS, submit::RECORD_SHIFT},
     import::{Factor, Slot},
     scene::{
-        CELL_METRES, FACTOR_WORDS, WORDS_PER_OBJECT,
+        CELL_METRES, FACTOR_WORDS, WORDS_PER_INSTANCE, WORDS_PER_OBJECT,
         landscape::{FIRST_LOD_SIDES, MORPH_SPAN},
     },
     world::WORDS_PER_PARTICLE,
@@ -20,6 +20,7 @@ pub fn scene(pages: Pages) -> String {
     for (name, value) in [
         ("RECORD_SHIFT", RECORD_SHIFT),
         ("WORDS_PER_OBJECT", WORDS_PER_OBJECT),
+        ("WORDS_PER_INSTANCE", WORDS_PER_INSTANCE),
         ("WORDS_PER_PARTICLE", WORDS_PER_PARTICLE),
         ("FACTOR_WORDS", FACTOR_WORDS),
         ("LAMP_SLICES", LAMP_SLICES),
@@ -61,9 +62,11 @@ pub fn material(slots: Slots) -> String {
     for &slot in Slot::VARIANTS {
         let mut texel = "vec4f(1.0)".to_owned();
         if let Some(index) = index_of(slot) {
-            wgsl += &format!("@group(2) @binding({}) var {slot}_image: texture_2d<f32>;\n", 2 * index);
+            wgsl += &format!("@group(2) @binding({}) var {slot}_image: texture_2d_array<f32>;\n", 2 * index);
             wgsl += &format!("@group(2) @binding({}) var {slot}_sampler: sampler;\n", 2 * index + 1);
-            texel = format!("slot_texel({slot}_image, {slot}_sampler, in, {index}u)");
+            let layer =
+                if index < PICKED_LAYERS { format!("(in.layers >> {}u) & 255u", 8 * index) } else { "0u".into() };
+            texel = format!("slot_texel({slot}_image, {slot}_sampler, {layer}, in, {index}u)");
         }
         wgsl += &format!("fn texture_{slot}(in: Varyings) -> vec4f {{ return {texel}; }}\n");
     }

@@ -157,6 +157,7 @@ impl MeshVariant {
         defines.extend((1..cascades.unwrap_or(0)).map(|cascade| format!("CASCADE_{cascade}")));
         defines.extend(words_where([
             ("MATERIAL", material),
+            ("TEXTURED", material && slots != Slots::default()),
             ("COLOR_PASS", scenery.is_some()),
             ("SMOOTH", scenery.is_some() && has_normals),
             ("FRAMED", scenery.is_some() && has_normals && attributes.contains(Attributes::TANGENT) && !is_terrain),
@@ -186,7 +187,6 @@ impl Variant {
             Self::Screen(Screen::Downsample) => vec!["common/fullscreen", "pass/downsample"],
             Self::Screen(Screen::Tonemap { .. }) => vec!["common/fullscreen", "common/tone", "pass/tonemap"],
             Self::Kernel(Kernel::Scatter) => vec!["pass/scatter"],
-
             Self::Kernel(Kernel::Pyramid(_)) => vec!["pass/pyramid"],
             Self::Kernel(Kernel::Occlusion(..)) => vec!["common/view", "common/scene", "pass/occlusion"],
         }

@@ -2,11 +2,14 @@
 
 mod buffer;
 mod geometry;
+mod images;
 mod mipmaps;
 mod paged;
+mod pixels;
 mod textures;
 
 pub(super) use buffer::GrowingBuffer;
 pub(super) use geometry::{GeometryPages, STREAM_STRIDES};
 pub(super) use paged::PagedBuffer;
-pub(super) use textures::{Pixels, Textures};
+pub(super) use pixels::Pixels;
+pub(super) use textures::{PICKED_LAYERS, TextureGroupId, Textures};

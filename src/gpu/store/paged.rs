@@ -37,6 +37,11 @@ impl PagedBuffer {
         }
     }
 
+    /// How many there is room for.
+    pub fn words(&self) -> u64 {
+        self.pages.iter().map(|page| page.buffer.size() / WORD_BYTES).sum()
+    }
+
     /// Makes room for all that `writes` touches.
     pub fn reserve(&mut self, gpu: &Device, writes: &Writes) -> Result<(), GpuError> {
         let (end, page_words) =

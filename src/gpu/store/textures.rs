@@ -1,40 +1,41 @@
-//! Materials' images on the GPU, each once, and a bind group for each texture set.
+//! What each texture set binds. Sets whose images are layers of the same textures share a bind group.
 
-use std::{
-    borrow::Cow,
-    sync::{Arc, Weak},
-};
+use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use wgpu::{Features, TextureFormat, util::DeviceExt};
 
-use super::mipmaps;
+use super::images::{Images, Layer, key_of};
 use crate::{
-    base::IdVec,
+    base::{IdVec, Interner, define_id},
     draw::TextureSetId,
     gpu::{Device, layouts::Layouts},
-    import::{self, Filter, Image, Mipmaps, Sampler, Texture, Wrap},
+    import::{Filter, Mipmaps, Sampler, Texture, Wrap},
     scene::Upload,
 };
 
-/// Staging memory is let go after each batch of about this many bytes.
-const BATCH_BYTES: usize = 256 << 20;
+/// A draw's record picks the layer of this many textures. Any further one is bound as an array of one layer.
+pub const PICKED_LAYERS: usize = 4;
 
-/// An image's content hash, and whether it is read as sRGB.
-type ImageKey = (u128, bool);
-
-/// A bind group, with the images that it keeps in `Textures::images`.
-type BoundSet = (wgpu::BindGroup, Vec<Arc<wgpu::TextureView>>);
-
-fn key_of(texture: &Texture) -> ImageKey {
-    (texture.image.content_hash, texture.slot.is_srgb())
+define_id! {
+    /// A bind group of textures and samplers.
+    TextureGroupId;
 }
+
+/// Where a set's textures are.
+#[derive(Clone, Copy, Debug)]
+pub struct TexturePlace {
+    pub group: TextureGroupId,
+    pub layers: [u8; PICKED_LAYERS],
+}
+
+/// With the layers that it keeps in [`Textures::images`].
+type BoundSet = (TexturePlace, Vec<Arc<Layer>>);
 
 #[derive(Debug, Default)]
 pub struct Textures {
-    images: FxHashMap<ImageKey, Weak<wgpu::TextureView>>,
+    images: Images,
     samplers: FxHashMap<Sampler, wgpu::Sampler>,
+    groups: Interner<Vec<(wgpu::TextureView, wgpu::Sampler)>, TextureGroupId, wgpu::BindGroup>,
     sets: IdVec<TextureSetId, Option<BoundSet>>,
 }
 
@@ -45,7 +46,7 @@ impl Textures {
             .iter()
             .filter_map(|upload| if let Upload::Textures(_, textures) = upload { Some(textures) } else { None });
         let wanted = wanted.flat_map(|textures| textures.iter().take(layouts.most_textures()));
-        let views = self.views_of(gpu, wanted, notes);
+        let found = self.images.layers_of(gpu, wanted, notes);
         for upload in uploads {
             match upload {
                 Upload::Textures(id, textures) => {
@@ -58,63 +59,41 @@ impl Textures {
                             bound.len()
                         )
                     }));
-                    let samplers = Vec::from_iter(bound.iter().map(|texture| self.sampler(gpu, texture.sampler)));
-                    let images = Vec::from_iter(bound.iter().map(|texture| views[&key_of(texture)].clone()));
-                    let pairs = images.iter().zip(&samplers);
-                    let resources = pairs.flat_map(|(image, sampler)| {
-                        [wgpu::BindingResource::TextureView(image), wgpu::BindingResource::Sampler(sampler)]
-                    });
-                    *self.sets.entry(*id) =
-                        Some((gpu.bind_group("textures", &layouts.textures[bound.len()], resources), images));
+                    let layers = Vec::from_iter(bound.iter().map(|texture| found[&key_of(texture)].clone()));
+                    *self.sets.entry(*id) = Some((self.bind(gpu, layouts, bound, &layers), layers));
                 }
-                Upload::DropTextures(id) => self.sets[*id] = None,
+                Upload::DropTextures(id) => {
+                    self.sets[*id].take().into_iter().for_each(|(place, _)| _ = self.groups.release(place.group))
+                }
                 _ => {}
             }
         }
     }
 
-    pub fn bind_group(&self, set: TextureSetId) -> &wgpu::BindGroup {
-        &self.sets[set].as_ref().expect("a command's textures are alive").0
+    #[inline]
+    pub fn place_of(&self, set: TextureSetId) -> TexturePlace {
+        self.sets[set].as_ref().expect("a command's textures are alive").0
     }
 
-    /// Finds each texture's image on the GPU, and uploads in parallel those that are not there.
-    fn views_of<'a>(
-        &mut self,
-        gpu: &Device,
-        textures: impl Iterator<Item = &'a Texture>,
-        notes: &mut Vec<String>,
-    ) -> FxHashMap<ImageKey, Arc<wgpu::TextureView>> {
-        let (mut views, mut missing) = (FxHashMap::default(), std::collections::BTreeMap::new());
-        for texture in textures {
-            match self.images.get(&key_of(texture)).and_then(Weak::upgrade) {
-                Some(view) => _ = views.insert(key_of(texture), view),
-                None => _ = missing.insert(key_of(texture), &*texture.image),
-            }
-        }
-        if !missing.is_empty() {
-            self.images.retain(|_, view| view.strong_count() > 0);
-        }
-        let (missing, mut bytes) = (Vec::from_iter(missing), 0);
-        let is_full = |(_, image): &(_, &Image)| {
-            bytes = bytes % BATCH_BYTES + image.width as usize * image.height as usize * 4;
-            bytes >= BATCH_BYTES
+    pub fn bind_group(&self, group: TextureGroupId) -> &wgpu::BindGroup {
+        &self.groups[group]
+    }
+
+    fn bind(&mut self, gpu: &Device, layouts: &Layouts, textures: &[Texture], layers: &[Arc<Layer>]) -> TexturePlace {
+        let pair = |(index, (texture, layer)): (usize, (&Texture, &Arc<Layer>))| {
+            (
+                if index < PICKED_LAYERS { layer.array.clone() } else { layer.alone() },
+                self.sampler(gpu, texture.sampler),
+            )
         };
-        for (index, batch) in missing.split_inclusive(is_full).enumerate() {
-            if index > 0 {
-                // An error is still there for the frame to report.
-                let _ = gpu.device.poll(wgpu::PollType::Wait { submission_index: Some(gpu.submit([])), timeout: None });
-            }
-            let upload = |&(key, image): &(ImageKey, &Image)| {
-                let (pixels, note) = prepare(gpu, image, key.1);
-                (key, Arc::new(pixels.upload(gpu, &image.name).create_view(&Default::default())), note)
-            };
-            for (key, view, note) in batch.par_iter().map(upload).collect::<Vec<_>>() {
-                self.images.insert(key, Arc::downgrade(&view));
-                views.insert(key, view);
-                notes.extend(note);
-            }
-        }
-        views
+        let pairs = Vec::from_iter(textures.iter().zip(layers).enumerate().map(pair));
+        let group = self.groups.acquire(pairs.clone(), |_| {
+            let resources = pairs.iter().flat_map(|(image, sampler)| {
+                [wgpu::BindingResource::TextureView(image), wgpu::BindingResource::Sampler(sampler)]
+            });
+            gpu.bind_group("textures", &layouts.textures[pairs.len()], resources)
+        });
+        TexturePlace { group, layers: std::array::from_fn(|index| layers.get(index).map_or(0, |layer| layer.index)) }
     }
 
     fn sampler(&mut self, gpu: &Device, sampler: Sampler) -> wgpu::Sampler {
@@ -146,105 +125,4 @@ impl Textures {
         };
         self.samplers.entry(sampler).or_insert_with(make).clone()
     }
-}
-
-/// An image ready for the device.
-pub struct Pixels {
-    pub format: TextureFormat,
-    /// Width, height and layers.
-    pub size: [u32; 3],
-    pub levels: u32,
-    /// Every layer of the first level, then of the next.
-    pub bytes: Vec<u8>,
-}
-
-impl Pixels {
-    pub fn upload(&self, gpu: &Device, label: &str) -> wgpu::Texture {
-        let [width, height, depth_or_array_layers] = self.size;
-        let descriptor = wgpu::TextureDescriptor {
-            label: Some(&label.replace('\0', " ")),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers },
-            mip_level_count: self.levels,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: self.format,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        };
-        gpu.device.create_texture_with_data(
-            &gpu.queue,
-            &descriptor,
-            wgpu::util::TextureDataOrder::MipMajor,
-            &self.bytes,
-        )
-    }
-}
-
-fn prepare(gpu: &Device, image: &Image, is_srgb: bool) -> (Pixels, Option<String>) {
-    let with_transfer = |pixels: Pixels| Pixels {
-        format: if is_srgb { pixels.format.add_srgb_suffix() } else { pixels.format },
-        ..pixels
-    };
-    if let Some(pixels) = block_compressed(gpu, image) {
-        return (with_transfer(pixels), None);
-    }
-    let (mut note, limit) = (None, gpu.limits.max_texture_dimension_2d);
-    let (mut level, mut size) =
-        image.rgba8().map(|pixels| (pixels, [image.width, image.height])).unwrap_or_else(|| {
-            note = Some(format!("image {:?} cannot be decoded, and a placeholder stands in", image.name));
-            (Cow::Borrowed(if is_srgb { &[255; 4] } else { &[128, 128, 255, 255] }), [1, 1])
-        });
-    let mut pixels = Pixels { format: TextureFormat::Rgba8Unorm, size: [0; 3], levels: 0, bytes: Vec::new() };
-    loop {
-        if size[0].max(size[1]) > limit {
-            note = Some(format!(
-                "image {:?} is scaled down to fit this adapter's limit of {limit} pixels a side",
-                image.name
-            ));
-        } else {
-            if pixels.levels == 0 {
-                pixels.size = [size[0], size[1], 1];
-                pixels.bytes.reserve(level.len() * 3 / 2);
-            }
-            pixels.levels += 1;
-            pixels.bytes.extend_from_slice(&level);
-        }
-        if size == [1, 1] {
-            return (with_transfer(pixels), note);
-        }
-        (level, size) = (mipmaps::halve(&level, size, is_srgb).into(), size.map(|side| (side / 2).max(1)));
-    }
-}
-
-/// A Basis image in a block format that the device samples, if it has its own mipmaps and whole blocks.
-fn block_compressed(gpu: &Device, image: &Image) -> Option<Pixels> {
-    let import::Pixels::Basis(file) = &image.pixels else { return None };
-    let astc = TextureFormat::Astc { block: wgpu::AstcBlock::B4x4, channel: wgpu::AstcChannel::Unorm };
-    let formats = [
-        (Features::TEXTURE_COMPRESSION_BC, basisu::TargetFormat::Bc7Rgba, TextureFormat::Bc7RgbaUnorm),
-        (Features::TEXTURE_COMPRESSION_ASTC, basisu::TargetFormat::Astc4x4Rgba, astc),
-    ];
-    let (_, target, format) = formats.into_iter().find(|(feature, ..)| gpu.features.contains(*feature))?;
-    let (width, height) = (image.width, image.height);
-    if width % 4 != 0 || height % 4 != 0 || width.max(height) > gpu.limits.max_texture_dimension_2d {
-        return None;
-    }
-    let transcode = || {
-        let transcoder = basisu::Transcoder::new(file).ok()?;
-        let levels = Some(transcoder.level_count().min(width.max(height).ilog2() + 1)).filter(|levels| *levels > 1)?;
-        let level = |level: u32| {
-            let blocks = [width, height].map(|side| (side >> level).max(1).div_ceil(4) as usize);
-            transcoder
-                .transcode(level, target, basisu::DecodeFlags::NONE)
-                .ok()
-                .filter(|bytes| bytes.len() == blocks[0] * blocks[1] * 16)
-        };
-        Some(Pixels {
-            format,
-            size: [width, height, 1],
-            levels,
-            bytes: (0..levels).map(level).collect::<Option<Vec<_>>>()?.concat(),
-        })
-    };
-    import::guarded(transcode)?
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wgpu::util::DrawIndexedIndirectArgs;
 
-use super::{Call, ListCalls};
+use super::{Call, ListCalls, MultiDraw};
 use crate::{
     config::{Msaa, Viewport},
     draw::StateChanges,
@@ -24,6 +24,12 @@ pub struct Attachments<'a> {
     pub color: Option<(&'a wgpu::TextureView, Option<wgpu::Color>)>,
     pub resolve_target: Option<&'a wgpu::TextureView>,
     pub depth: Option<(&'a wgpu::TextureView, bool)>,
+}
+
+impl<'a> Attachments<'a> {
+    pub fn cleared(color: &'a wgpu::TextureView) -> Self {
+        Self { color: Some((color, Some(wgpu::Color::TRANSPARENT))), ..Self::default() }
+    }
 }
 
 pub fn begin_pass<'a>(
@@ -64,13 +70,9 @@ pub struct Bindings<'a> {
     pub arguments: &'a wgpu::Buffer,
     /// Set where the GPU wrote the arguments, to the place of the list's first. No draw can then be made directly.
     pub culled_from: Option<u32>,
-    pub multi_draw: bool,
+    pub multi_draw: Option<&'a MultiDraw>,
 }
 
-/// Fewer draws than this cost less one by one than as a multi-draw, which wgpu checks on the GPU.
-const MULTI_DRAW_FROM: usize = 8;
-/// Those checks are a compute pass before each render pass, which a shorter list would not repay.
-const MULTI_DRAW_LIST_FROM: usize = 100;
 const ARGUMENT_BYTES: u64 = size_of::<DrawIndexedIndirectArgs>() as u64;
 
 impl Bindings<'_> {
@@ -137,9 +139,9 @@ impl Bindings<'_> {
         pipelines: &[&wgpu::RenderPipeline],
     ) -> u32 {
         let offset = |draw: u32| u64::from(self.culled_from.unwrap_or(list.first_argument) + draw) * ARGUMENT_BYTES;
-        let is_long = draws.len() >= MULTI_DRAW_FROM && list.arguments.len() >= MULTI_DRAW_LIST_FROM;
-        if self.multi_draw && pipelines.len() == 1 && (is_long || self.culled_from.is_some()) {
-            pass.multi_draw_indexed_indirect(self.arguments, offset(draws.start), draws.len() as u32);
+        let is_worth = |route: &&MultiDraw| self.culled_from.is_some() || route.repays(draws.len(), list);
+        if let Some(route) = self.multi_draw.filter(|_| pipelines.len() == 1).filter(is_worth) {
+            route.record(pass, self.arguments, offset(draws.start), draws.len() as u32);
             return 1;
         }
         for (index, pipeline) in draws.clone().flat_map(|index| pipelines.iter().map(move |pipeline| (index, pipeline)))

@@ -16,7 +16,7 @@ use super::{DEVICE, Studio, tile_x};
 use crate::gltf::Gltf;
 
 fn device_with(limits: wgpu::Limits) -> Arc<Device> {
-    Device::open(&Device::instance(), None, Abilities::Only(limits.into())).unwrap()
+    Device::open(&Device::instance(), None, Abilities::Only(limits.into(), wgpu::Features::empty())).unwrap()
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Small pictures, drawn on a real device and compared with worked-out values or with each other.
 
+mod calls;
 mod devices;
 mod lights;
 mod looking;

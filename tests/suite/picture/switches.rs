@@ -105,3 +105,19 @@ fn what_a_wall_hid_shows_in_the_frame_that_it_goes() {
         assert!(removed[3] >= 600 && removed[4] < 100, "{removed:?}");
     }
 }
+
+#[test]
+fn instances_behind_a_wall_are_removed_until_it_goes() {
+    let mut file = Gltf::cubes(1);
+    let places = Vec::from_iter((0..900).map(|i| [(i % 30 * 2) as f32, 0.6, (i / 30) as f32]));
+    // Two objects, so that the second's instances do not start the scene's data.
+    places.chunks(450).for_each(|half| _ = file.instances(0, half));
+    let wall = file.root(json!({ "mesh": 2, "translation": [0, 10, 45], "scale": [58, 100, 1] }));
+    let prepare = |studio: &mut Studio, frame: usize| {
+        studio.aim(dvec3(29.0, 30.0, 110.0), dvec3(29.0, 0.0, 20.0), Lens::default());
+        let state = ObjectState { hidden: frame == 4, ..ObjectState::default() };
+        studio.stage.world.edit(Edit::Object(studio.object(wall), state));
+    };
+    let removed = occluded(|| Studio::orbit(&file), prepare, 0);
+    assert!((400..600).contains(&removed[3]) && removed[4] < 100, "{removed:?}");
+}
