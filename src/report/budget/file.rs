@@ -42,9 +42,7 @@ impl Budget {
     pub fn parse(name: String, bytes: &[u8]) -> Result<Self, String> {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         let mut limits = Vec::new();
-        for (section, entries) in
-            &text.parse::<toml::Table>().map_err(|error| error.to_string().trim_end().to_owned())?
-        {
+        for (section, entries) in &text.parse::<toml::Table>().map_err(syntax_error)? {
             let Some(entries) = entries.as_table() else {
                 return Err(format!("{section:?} must stand under [view] or [total]"));
             };
@@ -65,6 +63,11 @@ impl Budget {
         limits.sort_by_key(|limit| (limit.scope as u8, limit.measure as u8));
         Ok(Self { name, starter: None, limits })
     }
+}
+
+/// The parser quotes the line at fault, whose control characters would otherwise reach the terminal.
+fn syntax_error(error: toml::de::Error) -> String {
+    error.to_string().trim_end().replace(|c: char| c.is_control() && c != '\n', " ")
 }
 
 /// The variant of that name, or else the name most like it.

@@ -31,3 +31,8 @@ fn the_seeds_pass() {
     sow("budget", targets::budget, STARTERS.map(|(_, text)| text));
     sow("console", targets::console, language::completions("").into_iter().map(|name| name.text + " 1"));
 }
+
+#[test]
+fn a_budgets_syntax_error_quotes_no_control_character() {
+    targets::budget(b"[view]\ndraws = \x1b[2J\0\r\n");
+}

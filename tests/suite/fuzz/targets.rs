@@ -69,7 +69,9 @@ pub fn budget(bytes: &[u8]) {
             assert!(!limits.is_empty() && limits.iter().all(|limit| limit.share(1).is_finite()));
             assert!(limits.windows(2).all(|pair| (pair[0].scope, pair[0].measure) != (pair[1].scope, pair[1].measure)));
         }
-        Err(problem) => assert!(!problem.is_empty() && !problem.contains('\x1b'), "{problem:?}"),
+        Err(problem) => {
+            assert!(!problem.is_empty() && !problem.contains(|c: char| c.is_control() && c != '\n'), "{problem:?}")
+        }
     }
 }
 
