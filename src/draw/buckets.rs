@@ -18,6 +18,7 @@ pub struct RankedBucket {
     pub key: u64,
     pub id: BucketId,
     pub command: DrawCommand,
+    pub geometry: GeometryId,
 }
 
 #[derive(Debug, Default)]
@@ -72,7 +73,7 @@ impl Buckets {
         }
         for id in self.unranked.drain(..) {
             // An id is listed again each time that it is reused.
-            if let Some(Bucket { command, .. }) =
+            if let Some(Bucket { command, geometry, .. }) =
                 self.interned.get(id).copied().filter(|_| self.ranks[id] == Self::UNRANKED)
             {
                 self.ranks[id] = 0;
@@ -80,6 +81,7 @@ impl Buckets {
                     key: sort_key::opaque(&command, has_prepass),
                     id,
                     command,
+                    geometry,
                 });
             }
         }
@@ -92,6 +94,11 @@ impl Buckets {
 
     pub fn ranked(&self, pass: Pass) -> &[RankedBucket] {
         &self.ranked[pass]
+    }
+
+    #[inline]
+    pub fn as_ranked(&self, pass: Pass, id: BucketId) -> &RankedBucket {
+        &self.ranked[pass][self.ranks[id] as usize]
     }
 
     pub fn ranks(&self) -> &IdVec<BucketId, u32> {

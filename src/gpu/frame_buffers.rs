@@ -12,12 +12,12 @@ use super::{
     overlays::PICK_SIDE,
     store::{GrowingBuffer, Textures},
     style::Style,
-    submit::{ListCalls, MOST_RECORDS, NearestFirst, distance_bits},
+    submit::{ListCalls, MOST_RECORDS, NearestFirst},
     targets::first_shadow_layer,
     view_uniform::ViewUniform,
 };
 use crate::{
-    base::Workers,
+    base::{Workers, timed},
     config::{MAX_CASCADES, MAX_VIEWS},
     draw::Pass,
     report::{Frame, palette::Painter},
@@ -32,9 +32,6 @@ pub(super) const fn view_slot(view: usize) -> u32 {
 
 /// The view uniform that picking draws with.
 pub(super) const PICK_SLOT: u32 = view_slot(MAX_VIEWS);
-/// About what packing one draw takes.
-const TIME_PER_DRAW: Duration = Duration::from_nanos(40);
-
 /// How a frame's lists become calls.
 pub(super) struct Packing<'a> {
     pub scene: &'a Scene,
@@ -141,12 +138,17 @@ impl FrameBuffers {
         if records >= MOST_RECORDS {
             return Err(GpuError::TooLarge(format!("a frame of {arguments} draws")));
         }
-        let (tables, parallel) = (&*frame.tables, frame.tables.switches.parallel);
-        workers.run(&mut jobs, parallel, TIME_PER_DRAW * arguments, |(calls, list, sorter)| {
-            calls.pack(list, tables, textures, painter.as_ref().filter(|_| list.pass.gives_color()));
-            if let Some((sorter, eye)) = sorter {
-                sorter.reorder(calls, |draw| distance_bits(scene, list, &list.draws[draw as usize], *eye));
-            }
+        let work = jobs.iter().map(|(calls, ..)| calls.time).sum();
+        // The longest go first, so that no thread is left with one at the end.
+        let mut longest_first = Vec::from_iter(&mut jobs);
+        longest_first.sort_by_key(|(_, list, _)| std::cmp::Reverse(list.draws.len()));
+        workers.run(&mut longest_first, scene.switches.parallel, work, |(calls, list, sorter)| {
+            let mut time = Duration::ZERO;
+            timed(&mut time, || {
+                calls.pack(list, &scene.buckets, textures, painter.as_ref().filter(|_| list.pass.gives_color()));
+                sorter.iter_mut().for_each(|(sorter, eye)| sorter.reorder(calls, list, &scene.tree, *eye));
+            });
+            calls.time = time;
         });
 
         self.records.fill(gpu, jobs.iter().map(|(calls, ..)| cast_slice(&calls.records)))?;

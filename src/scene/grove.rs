@@ -83,18 +83,21 @@ impl Grove {
 
     #[inline]
     pub fn write(&mut self, slot: usize, entry: &Entry) {
-        let (leaf, lane) = (slot / LEAF_SLOTS, slot % LEAF_SLOTS);
-        self.bounds[leaf].set(
-            lane,
-            (!entry.hidden).then(|| Box32::around(entry.bounds.center() - self.origin, entry.bounds.half_size())),
-        );
-        self.tickets[leaf][lane] = entry.ticket;
+        self.tickets[slot / LEAF_SLOTS][slot % LEAF_SLOTS] = entry.ticket;
         self.mark(slot, !entry.hidden, entry.is_plain);
+        self.write_bounds(slot, entry);
+    }
+
+    /// All that a move needs.
+    #[inline]
+    pub fn write_bounds(&mut self, slot: usize, entry: &Entry) {
+        let around = || Box32::around(entry.bounds.center() - self.origin, entry.bounds.half_size());
+        self.set_bounds(slot, (!entry.hidden).then(around));
     }
 
     pub fn vacate(&mut self, slot: usize) {
         self.tickets[slot / LEAF_SLOTS][slot % LEAF_SLOTS] = Ticket::VACANT;
-        self.bounds[slot / LEAF_SLOTS].set(slot % LEAF_SLOTS, None);
+        self.set_bounds(slot, None);
         self.objects -= 1;
         self.mark(slot, false, false);
     }
@@ -105,6 +108,12 @@ impl Grove {
         let masks = &mut self.masks[leaf];
         masks.shown = masks.shown & !(1 << lane) | u32::from(shown) << lane;
         masks.plain = masks.plain & !(1 << lane) | u32::from(plain) << lane;
+    }
+
+    #[inline]
+    fn set_bounds(&mut self, slot: usize, bounds: Option<Box32>) {
+        let leaf = slot / LEAF_SLOTS;
+        self.bounds[leaf].set(slot % LEAF_SLOTS, bounds);
         // Past this many, refitting every leaf is cheaper than sorting the list.
         if self.dirty_leaves.len() < self.masks.len() * 2 && self.dirty_leaves.last() != Some(&leaf) {
             self.dirty_leaves.push(leaf);

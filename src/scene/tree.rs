@@ -98,7 +98,15 @@ impl SpatialTree {
             self.entries[object].place = Place::Waiting;
             self.waiting.push(object);
         }
-        self.update(object, |entry| entry.bounds = bounds);
+        let entry = &mut self.entries[object];
+        entry.bounds = bounds;
+        if let Place::Slot { grove, slot } = entry.place {
+            self.groves[usize::from(grove)]
+                .as_mut()
+                .expect("the grove holds an object")
+                .write_bounds(slot as usize, entry);
+        }
+        self.is_dirty = true;
     }
 
     #[inline]

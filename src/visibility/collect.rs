@@ -80,7 +80,7 @@ impl Collector<'_> {
                 Some(bucket) if batch.mesh.factory.has_id_stream() => self.out.mergeable.push((bucket, visible.id)),
                 Some(bucket) => {
                     if let Some(draw) = self.lone_draw(visible, shape, &batch.mesh, Source::Cached(bucket)) {
-                        let key = self.scene.buckets.ranked(pass)[self.scene.buckets.ranks()[bucket] as usize].key;
+                        let key = self.scene.buckets.as_ranked(pass, bucket).key;
                         self.push(key, bucket, draw);
                     }
                 }

@@ -4,7 +4,7 @@ use std::{ops::AddAssign, time::Duration};
 
 use crate::{
     base::SharedColumn,
-    draw::{Bucket, BucketId, DrawCommand, GeometryId, Pass, Reasons, StateChanges},
+    draw::{Bucket, BucketId, Buckets, DrawCommand, GeometryId, Pass, Reasons, StateChanges},
     scene::BatchId,
     world::ObjectId,
 };
@@ -107,6 +107,19 @@ impl DrawList {
         match draw.source {
             Source::Cached(bucket) => buckets[bucket].geometry,
             Source::Rebuilt(index) => self.rebuilt[index as usize].geometry,
+        }
+    }
+
+    /// A draw's command and geometry, while its frame is the scene's. Ranked buckets lie in the list's own order,
+    /// so a walk through the list reads memory in order.
+    #[inline]
+    pub fn look_up<'a>(&'a self, draw: &Draw, buckets: &'a Buckets) -> (&'a DrawCommand, GeometryId) {
+        match draw.source {
+            Source::Cached(bucket) => {
+                let ranked = buckets.as_ranked(self.pass, bucket);
+                (&ranked.command, ranked.geometry)
+            }
+            Source::Rebuilt(index) => (&self.rebuilt[index as usize].command, self.rebuilt[index as usize].geometry),
         }
     }
 

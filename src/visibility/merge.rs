@@ -151,7 +151,7 @@ impl Merger<'_> {
     #[inline]
     fn emit_lone(&mut self, visible: &VisibleCommand, collected: &Collected) {
         let draw = collected.lone_draws[visible.draw as usize];
-        let command = *self.list.command(&draw, &self.scene.buckets);
+        let command = *self.list.look_up(&draw, &self.scene.buckets).0;
         self.emit(&command, draw);
     }
 

@@ -60,8 +60,8 @@ pub fn append(
     arguments.extend_from_slice(&calls.arguments);
     for call in calls.calls.iter().filter(|call| can_be_culled(&call.pipeline)) {
         for sent in call.draws.clone() {
-            let draw = &list.draws[calls.order[sent as usize] as usize];
-            let geometry = &tables.geometries[list.geometry(draw, &tables.buckets)];
+            let index = calls.order[sent as usize] as usize;
+            let (draw, geometry) = (&list.draws[index], &tables.geometries[calls.geometries[index]]);
             let early = &mut arguments[(first_argument + sent) as usize];
             early.instance_count = 0;
             let mut task = Task {

@@ -6,10 +6,9 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::util::DrawIndexedIndirectArgs;
 
 use crate::{
-    draw::{IndexPageId, PipelineId, Slots, StateChanges, VertexPageId},
+    draw::{Buckets, GeometryId, IndexPageId, PipelineId, Slots, StateChanges, VertexPageId},
     gpu::store::{PICKED_LAYERS, TextureGroupId, Textures},
     report::palette::Painter,
-    scene::Tables,
     visibility::DrawList,
 };
 
@@ -53,11 +52,15 @@ pub struct ListCalls {
     pub arguments: Vec<DrawIndexedIndirectArgs>,
     /// For each of those, the index of its draw in the list.
     pub order: Vec<u32>,
+    /// By the draw's index in the list.
+    pub geometries: Vec<GeometryId>,
     pub records: Vec<DrawRecord>,
     /// Where its arguments, records and stream start in the frame's buffers.
     pub first_argument: u32,
     pub first_record: u32,
     pub first_word: u32,
+    /// How long it last took to pack.
+    pub time: Duration,
 }
 
 impl ListCalls {
@@ -71,14 +74,16 @@ impl ListCalls {
     }
 
     /// The three `first_…` fields are set.
-    pub fn pack(&mut self, list: &DrawList, tables: &Tables, textures: &Textures, painter: Option<&Painter>) {
+    pub fn pack(&mut self, list: &DrawList, buckets: &Buckets, textures: &Textures, painter: Option<&Painter>) {
         self.calls.clear();
         self.arguments.clear();
         self.records.clear();
+        self.geometries.clear();
         self.order.clear();
         self.order.extend(0..list.draws.len() as u32);
         for (draw, index) in list.draws.iter().zip(0..) {
-            let command = list.command(draw, &tables.buckets);
+            let (command, geometry) = list.look_up(draw, buckets);
+            self.geometries.push(geometry);
             let sampled = command.material.filter(|_| command.pipeline.slots != Slots::default());
             let place = sampled.map(|material| textures.place_of(material.textures));
             let textures = place.map(|place| place.group);

@@ -4,24 +4,31 @@
 
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3A};
 use wgpu::util::DrawIndexedIndirectArgs;
 
 use super::{Call, ListCalls};
 use crate::{
+    base::Aabb,
     draw::{PipelineFlags, StateChanges},
-    scene::Scene,
-    visibility::{Draw, DrawList},
+    scene::SpatialTree,
+    visibility::DrawList,
+    world::ObjectId,
 };
 
-/// A draw's instances go roughly near to far, so its nearest is among the first few.
-const INSTANCES_MEASURED: usize = 3;
+/// A draw's instances go roughly near to far, so its nearest is among the first few. A list measures about this many
+/// objects: the more draws it has, the farther apart are each one's instances, and the likelier is its first the nearest.
+const OBJECTS_MEASURED: usize = 1024;
 /// The share of its radius by which an object counts as farther. A floor is near, but lies behind what stands on it.
 const SIZE_WEIGHT: f32 = 0.25;
 
 /// Room that is kept between frames.
 #[derive(Debug, Default)]
 pub struct NearestFirst {
+    /// Objects, each with the index of its draw.
+    measured: Vec<(ObjectId, u32)>,
+    /// By draw.
+    distances: Vec<u32>,
     /// A draw's distance in the high half, and its index in the low.
     keys: Vec<u64>,
     groups: Vec<Group>,
@@ -38,19 +45,17 @@ struct Group {
 }
 
 /// Distances are not negative, so their bits are in the same order.
-pub fn distance_bits(scene: &Scene, list: &DrawList, draw: &Draw, eye: DVec3) -> u32 {
-    let distances = list.objects(draw).iter().take(INSTANCES_MEASURED).map(|object| {
-        let bounds = &scene.tree.entry(*object).bounds;
-        let (low, high) = ((bounds.min - eye).as_vec3a(), (eye - bounds.max).as_vec3a());
-        low.max(high).max(glam::Vec3A::ZERO).length() + (low + high).length() * (SIZE_WEIGHT / 2.0)
-    });
-    distances.map(f32::to_bits).min().unwrap_or(0)
+#[inline]
+fn distance_bits(bounds: &Aabb, eye: DVec3) -> u32 {
+    let (low, high) = ((bounds.min - eye).as_vec3a(), (eye - bounds.max).as_vec3a());
+    (low.max(high).max(Vec3A::ZERO).length() + (low + high).length() * (SIZE_WEIGHT / 2.0)).to_bits()
 }
 
 impl NearestFirst {
-    /// `distance` is given the index of a draw in the list.
-    pub fn reorder(&mut self, list: &mut ListCalls, distance: impl Fn(u32) -> u32) {
-        self.group(&mut list.calls, distance);
+    /// `list` is what was packed from `source`.
+    pub fn reorder(&mut self, list: &mut ListCalls, source: &DrawList, tree: &SpatialTree, eye: DVec3) {
+        self.measure(source, tree, eye);
+        self.group(&mut list.calls);
         self.groups.sort_unstable_by_key(|group| {
             (group.call.pipeline.flags.contains(PipelineFlags::MASKED), group.pipeline_key, self.keys[group.keys.start])
         });
@@ -68,7 +73,22 @@ impl NearestFirst {
         list.arguments.extend(list.order.iter().map(|draw| self.arguments[*draw as usize]));
     }
 
-    fn group(&mut self, calls: &mut [Call], distance: impl Fn(u32) -> u32) {
+    /// The objects lie all over memory, so their bounds are read in a loop that does nothing else, where reads overlap.
+    fn measure(&mut self, list: &DrawList, tree: &SpatialTree, eye: DVec3) {
+        let each = OBJECTS_MEASURED.div_ceil(list.draws.len().max(1));
+        self.measured.clear();
+        for (draw, index) in list.draws.iter().zip(0..) {
+            self.measured.extend(list.objects(draw).iter().take(each).map(|object| (*object, index)));
+        }
+        self.distances.clear();
+        self.distances.resize(list.draws.len(), u32::MAX);
+        for (object, draw) in &self.measured {
+            let nearest = &mut self.distances[*draw as usize];
+            *nearest = distance_bits(&tree.entry(*object).bounds, eye).min(*nearest);
+        }
+    }
+
+    fn group(&mut self, calls: &mut [Call]) {
         self.keys.clear();
         let bindings = |call: &Call| (call.textures, call.vertex_page, call.index_page);
         for of_pipeline in calls.chunk_by_mut(|a, b| a.pipeline == b.pipeline) {
@@ -77,7 +97,9 @@ impl NearestFirst {
             for equal in of_pipeline.chunk_by(|a, b| bindings(a) == bindings(b)) {
                 let start = self.keys.len();
                 for call in equal {
-                    self.keys.extend(call.draws.clone().map(|draw| u64::from(distance(draw)) << 32 | u64::from(draw)));
+                    self.keys.extend(
+                        call.draws.clone().map(|draw| u64::from(self.distances[draw as usize]) << 32 | u64::from(draw)),
+                    );
                 }
                 self.keys[start..].sort_unstable();
                 pipeline_key = pipeline_key.min(self.keys[start]);
