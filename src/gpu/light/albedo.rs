@@ -14,7 +14,7 @@ pub fn albedo_table() -> Pixels<'static> {
         let lobe = Lobes::new(center(y));
         (0..SIDE).map(move |x| lobe.albedos(center(x)))
     };
-    half_float_pixels([SIDE, SIDE, 1], [(0..SIDE).flat_map(row)])
+    half_float_pixels([SIDE, SIDE, 1], &[(0..SIDE).flat_map(row).collect()])
 }
 
 struct Lobes {

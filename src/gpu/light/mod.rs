@@ -10,14 +10,22 @@ pub(super) use lamps::{LAMP_SLICES, list_lamps};
 pub(super) use sky::SkyLight;
 
 use glam::Vec3;
+use rayon::prelude::*;
 
 use super::store::Pixels;
 
+/// Fewer do not repay handing them to another thread.
+const TEXELS_PER_JOB: usize = 16_384;
+
 /// Half floats, which every device can filter.
-fn half_float_pixels(size: [u32; 3], levels: impl IntoIterator<Item: IntoIterator<Item = Vec3>>) -> Pixels<'static> {
-    let halves = |texel: Vec3| texel.min(Vec3::splat(6e4)).extend(1.0).to_array().map(half::f16::from_f32);
-    let levels =
-        levels.into_iter().map(|texels| texels.into_iter().flat_map(halves).flat_map(half::f16::to_le_bytes).collect());
+fn half_float_pixels(size: [u32; 3], levels: &[Vec<Vec3>]) -> Pixels<'static> {
+    let halves = |texel: &Vec3| {
+        texel.min(Vec3::splat(6e4)).extend(1.0).to_array().map(|value| half::f16::from_f32(value).to_le_bytes())
+    };
+    let levels = levels.iter().map(|texels| {
+        let texels: Vec<_> = texels.par_iter().with_min_len(TEXELS_PER_JOB).map(halves).collect();
+        texels.into_flattened().into_flattened().into()
+    });
     Pixels { format: wgpu::TextureFormat::Rgba16Float, size, levels: levels.collect() }
 }
 

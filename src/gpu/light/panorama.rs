@@ -3,7 +3,9 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
+use rayon::prelude::*;
 
+use super::TEXELS_PER_JOB;
 use crate::world::SkyImage;
 
 /// -Z is in the middle, as in `shaders/pass/sky.wgsl`.
@@ -15,8 +17,9 @@ pub struct Panorama {
 }
 
 impl Panorama {
-    fn from_fn(width: u32, height: u32, texel: impl Fn(u32, u32) -> Vec3) -> Self {
-        Self { width, height, texels: (0..width * height).map(|i| texel(i % width, i / width)).collect() }
+    fn from_fn(width: u32, height: u32, texel: impl Fn(u32, u32) -> Vec3 + Sync) -> Self {
+        let indices = (0..width * height).into_par_iter().with_min_len(TEXELS_PER_JOB);
+        Self { width, height, texels: indices.map(|i| texel(i % width, i / width)).collect() }
     }
 
     pub fn uniform(radiance: f32) -> Self {

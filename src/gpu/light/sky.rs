@@ -36,7 +36,8 @@ impl SkyLight {
     }
 
     fn of(gpu: &Device, panorama: Panorama, side: u32, samples: u32) -> Self {
-        let background = half_float_pixels([panorama.width, panorama.height, 1], [panorama.texels.iter().copied()]);
+        let background =
+            half_float_pixels([panorama.width, panorama.height, 1], std::slice::from_ref(&panorama.texels));
         let pyramid =
             Vec::from_iter(std::iter::successors(Some(panorama), |larger| (larger.width > 4).then(|| larger.halved())));
         let level = |level: u32| {
@@ -48,7 +49,7 @@ impl SkyLight {
                 .map(|texel| blurred(&taps, cube_direction(texel, side)))
                 .collect::<Vec<_>>()
         };
-        let cube = half_float_pixels([side, side, 6], (0..LEVELS).map(level));
+        let cube = half_float_pixels([side, side, 6], &Vec::from_iter((0..LEVELS).map(level)));
         let as_cube =
             wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::Cube), ..Default::default() };
         Self {
