@@ -1,6 +1,8 @@
-//! Records each step of a frame into a command buffer of its own, so that any thread can take any step.
+//! Records a frame's steps into command buffers, in runs that any thread can take.
 
 use std::{ops::Range, time::Duration};
+
+use smallvec::SmallVec;
 
 use super::{
     Device,
@@ -28,6 +30,16 @@ pub(super) struct Recorded {
     pub submitted: Vec<PerPass<Submitted>>,
 }
 
+/// Steps that go into one command buffer.
+struct Job<'a> {
+    steps: &'a [Step],
+    account: Option<Account>,
+    /// Each step's timestamps.
+    spans: SmallVec<[Option<u32>; 4]>,
+    submitted: Submitted,
+    commands: Option<wgpu::CommandBuffer>,
+}
+
 pub(super) struct Recorder<'a> {
     pub gpu: &'a Device,
     pub bindings: Bindings<'a>,
@@ -44,27 +56,32 @@ pub(super) struct Recorder<'a> {
 
 impl Recorder<'_> {
     pub fn record(&self, steps: &[Step], meter: &mut Meter, workers: &Workers, parallel: bool) -> Recorded {
-        let job = |step| (step, self.account(step).and_then(|account| meter.span(account)), None);
-        let mut jobs = Vec::from_iter(steps.iter().map(job));
+        // An encoder costs about as much as a pass, so steps that are charged together share one.
+        let continues =
+            |before: &Step, step: &Step| self.account(before) == self.account(step) && !step.is_later_piece();
+        let mut jobs = Vec::from_iter(steps.chunk_by(continues).map(|steps| {
+            let account = self.account(&steps[0]);
+            let spans = steps.iter().map(|_| meter.span(account?)).collect();
+            Job { steps, account, spans, submitted: Submitted::default(), commands: None }
+        }));
         let work = self.calls.iter().flatten().map(ListCalls::recording_work).sum();
-        workers.run(&mut jobs, parallel, work, |(step, span, result)| {
+        workers.run(&mut jobs, parallel, work, |job| {
             let mut time = Duration::ZERO;
-            let (submitted, commands) = timed(&mut time, || {
-                let mut encoder = self.gpu.encoder("step");
-                (self.record_step(&mut encoder, step, meter, *span), encoder.finish())
+            timed(&mut time, || {
+                let mut encoder = self.gpu.encoder("steps");
+                for (step, span) in job.steps.iter().zip(&job.spans) {
+                    job.submitted += self.record_step(&mut encoder, step, meter, *span);
+                }
+                job.commands = Some(encoder.finish());
             });
-            *result = Some((Submitted { time, ..submitted }, commands));
+            job.submitted.time = time;
         });
 
         let mut recorded = Recorded { commands: Vec::new(), submitted: vec![PerPass::default(); self.views.len()] };
-        for (step, (submitted, commands)) in jobs.into_iter().filter_map(|(step, _, result)| Some((step, result?))) {
-            recorded.commands.push(commands);
-            if let Some(Account::View(view, pass)) = self.account(step) {
-                let sum = &mut recorded.submitted[view][pass];
-                sum.draws += submitted.draws;
-                sum.triangles += submitted.triangles;
-                sum.api_calls += submitted.api_calls;
-                sum.time += submitted.time;
+        for job in jobs {
+            recorded.commands.extend(job.commands);
+            if let Some(Account::View(view, pass)) = job.account {
+                recorded.submitted[view][pass] += job.submitted;
             }
         }
         recorded

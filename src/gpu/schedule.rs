@@ -38,6 +38,13 @@ pub(super) struct Step {
     pub resolves: bool,
 }
 
+impl Step {
+    /// Whether it goes on with a long list, which was cut up for several threads.
+    pub fn is_later_piece(&self) -> bool {
+        matches!(&self.work, Work::Draws { draws, .. } if draws.start > 0)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wishes<'a> {
     /// By view, whether occlusion culling runs.

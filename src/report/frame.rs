@@ -46,6 +46,15 @@ pub struct Submitted {
     pub time: Duration,
 }
 
+impl std::ops::AddAssign for Submitted {
+    fn add_assign(&mut self, other: Self) {
+        self.draws += other.draws;
+        self.triangles += other.triangles;
+        self.api_calls += other.api_calls;
+        self.time += other.time;
+    }
+}
+
 /// The GPU's own figures. They are read back without waiting, so they are of a frame or two before.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GpuFigures {
