@@ -3,7 +3,7 @@
 use std::{sync::Mutex, time::Duration};
 
 /// About the least work that repays waking one more thread.
-const WORK_PER_THREAD: Duration = Duration::from_micros(400);
+const WORK_PER_THREAD: Duration = Duration::from_micros(200);
 const MAX_HELPERS: usize = 7;
 
 /// A pool of its own, so that a frame never waits behind a file that is loading.

@@ -37,10 +37,11 @@ impl Scene {
         self.uploads.clear();
         self.log.entries.clear();
         self.set_switches(switches);
-        for change in changes.list {
+        for change in &changes.list {
             self.apply_one(change, &changes.words);
         }
         self.log.close();
+        self.update_bounds();
         self.tree.settle();
         self.buckets.rank(self.switches.depth_prepass);
         self.upload_moved_objects();
@@ -48,14 +49,16 @@ impl Scene {
     }
 
     #[inline]
-    fn apply_one(&mut self, change: SceneChange, words: &[Vec4]) {
-        match change {
-            SceneChange::Move(id, placement) => self.place(id, placement),
-            SceneChange::Deform { object, words: range, bounds } => {
+    fn apply_one(&mut self, change: &SceneChange, words: &[Vec4]) {
+        match *change {
+            SceneChange::Move(id, ref placement) => self.place(id, placement),
+            SceneChange::Deform { object, words: ref range, bounds } => {
                 self.deform(object, &words[range.start as usize..range.end as usize], bounds);
             }
-            SceneChange::Add(id, proxy, placement) => self.add(id, proxy, placement),
-            SceneChange::Change(id, proxy) => self.logged(Cause::Changed, id, |scene| scene.reshape(id, proxy)),
+            SceneChange::Add(id, ref proxy, placement) => self.add(id, proxy.clone(), placement),
+            SceneChange::Change(id, ref proxy) => {
+                self.logged(Cause::Changed, id, |scene| scene.reshape(id, proxy.clone()))
+            }
             SceneChange::Remove(id) => self.logged(Cause::Removed, id, |scene| scene.remove(id)),
             SceneChange::Hide(id, hidden) => {
                 self.tally(id, -1);
@@ -64,24 +67,30 @@ impl Scene {
                 self.tree.update(id, |entry| entry.hidden = hidden);
                 self.rows_changed = true;
             }
-            SceneChange::Material { id, material, animated } => {
+            SceneChange::Material { id, ref material, animated } => {
                 self.tables_changed = true;
-                if self.materials.set(id, material, animated, self.switches.merge_equal_materials, &mut self.uploads) {
+                if self.materials.set(
+                    id,
+                    material.clone(),
+                    animated,
+                    self.switches.merge_equal_materials,
+                    &mut self.uploads,
+                ) {
                     self.rebuild_users_of(id);
                 }
             }
             SceneChange::RemoveMaterial(id) => self.materials.remove(id, &mut self.uploads),
-            SceneChange::Level(id, asset) => {
+            SceneChange::Level(id, ref asset) => {
                 self.log.close();
                 self.rows_changed = true;
                 match asset {
-                    Some(asset) => self.levels.insert(id, asset),
+                    Some(asset) => self.levels.insert(id, asset.clone()),
                     None => self.levels.remove(id),
                 };
             }
-            SceneChange::Lights(lights) => self.lights = lights,
-            SceneChange::Sky(sky) => {
-                self.sky = sky;
+            SceneChange::Lights(ref lights) => self.lights = lights.clone(),
+            SceneChange::Sky(ref sky) => {
+                self.sky = sky.clone();
                 self.sky_id.0 += 1;
                 self.rebuild_all(Cause::SkyLight, Passes::ALL);
             }
@@ -243,22 +252,27 @@ impl Scene {
     }
 
     #[inline]
-    fn place(&mut self, id: ObjectId, placement: Placement) {
-        let old = std::mem::replace(&mut self.placements[id], placement);
+    fn place(&mut self, id: ObjectId, placement: &Placement) {
+        let old = &mut self.placements[id];
         if old == placement {
             return;
         }
+        let flips = old.basis != placement.basis && old.is_mirrored() != placement.is_mirrored();
+        *old = *placement;
         self.moved.push(id);
-        self.update_bounds(id);
-        if old.basis != placement.basis && old.is_mirrored() != placement.is_mirrored() {
+        self.stale_bounds.push(id);
+        if flips {
             self.objects.edit(id).mirrored = placement.is_mirrored();
             self.logged(Cause::Mirrored, id, |scene| scene.recache(id, |_| Passes::ALL));
         }
     }
 
-    #[inline]
-    fn update_bounds(&mut self, id: ObjectId) {
-        self.tree.set_bounds(id, self.local_bounds[id].transformed(&self.placements[id].world_from_object()));
+    /// In a loop of its own, one object's long chain of arithmetic overlaps the next one's.
+    fn update_bounds(&mut self) {
+        self.stale_bounds.dedup();
+        for id in self.stale_bounds.drain(..) {
+            self.tree.set_bounds(id, self.local_bounds[id].transformed(&self.placements[id].world_from_object()));
+        }
     }
 
     fn deform(&mut self, id: ObjectId, words: &[Vec4], bounds: Aabb) {
@@ -272,7 +286,7 @@ impl Scene {
             words.clone_into(&mut deformation.words);
         }
         self.local_bounds[id] = bounds;
-        self.update_bounds(id);
+        self.stale_bounds.push(id);
     }
 
     fn upload_moved_objects(&mut self) {

@@ -65,6 +65,8 @@ pub struct Scene {
     totals: Totals,
     /// Objects whose records in the GPU scene are out of date.
     moved: Vec<ObjectId>,
+    /// And those whose bounds in the tree are.
+    stale_bounds: Vec<ObjectId>,
     log: log::Log,
     tables: Arc<Tables>,
     rows_changed: bool,
