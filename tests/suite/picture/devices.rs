@@ -91,3 +91,27 @@ fn an_image_past_the_limit_is_scaled_down_with_a_note() {
     assert_eq!([-0.25, 0.25].map(|x| shot.at(tile_x(0) + x, 0.0)), [[255, 0, 0], [0, 255, 0]]);
     assert!(matches!(&shot.picture.notes[..], [note] if note.contains("scaled down")), "{:?}", shot.picture.notes);
 }
+
+#[test]
+fn textures_past_the_limit_are_left_out_from_the_least_important_with_a_note() {
+    let mut file = Gltf::default();
+    let [red, white] = [[255, 0, 0, 255], [255; 4]].map(|color| json!({ "index": file.texture(1, &[color]) }));
+    file.tiles([json!({
+        "pbrMetallicRoughness": { "baseColorTexture": red, "metallicRoughnessTexture": white },
+        "normalTexture": white, "emissiveTexture": white, "occlusionTexture": white,
+        "extensions": {
+            "KHR_materials_clearcoat": {
+                "clearcoatFactor": 1, "clearcoatTexture": white, "clearcoatRoughnessTexture": white, "clearcoatNormalTexture": white,
+            },
+            "KHR_materials_sheen": { "sheenColorFactor": [1, 1, 1], "sheenColorTexture": white, "sheenRoughnessTexture": white },
+            "KHR_materials_specular": { "specularTexture": white, "specularColorTexture": white },
+        },
+    })]);
+    let mut studio = Studio::on(&device_with(wgpu::Limits::default()), file.import()).facing(Mode::BaseColor);
+    let shot = studio.shot();
+    shot.assert_tiles(&[[255, 0, 0]]);
+    let is_right = |note: &str| note.contains("specular_color") && note.contains("left out");
+    assert!(matches!(&shot.picture.notes[..], [note] if is_right(note)), "{:?}", shot.picture.notes);
+    studio.stage.look.mode = Mode::Lit;
+    assert_eq!(studio.shot().picture.notes, [""; 0]);
+}
