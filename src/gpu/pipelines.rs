@@ -70,10 +70,22 @@ struct Compiler {
     layouts: Layouts,
 }
 
+/// How many pipelines that the scene no longer needs are kept, so that going back to a look compiles nothing.
+const MOST_IDLE: usize = 256;
+
+#[derive(Debug, Default)]
+struct Entry {
+    pipeline: Arc<OnceLock<wgpu::RenderPipeline>>,
+    /// The count of surveys when it was last asked for.
+    asked_at: u64,
+}
+
 #[derive(Debug)]
 pub(super) struct Pipelines {
     compiler: Arc<Compiler>,
-    render: FxHashMap<PipelineKey, Arc<OnceLock<wgpu::RenderPipeline>>>,
+    render: FxHashMap<PipelineKey, Entry>,
+    /// How often [`Self::prepare_in_background`] has been told all that the scene needs.
+    surveys: u64,
     kernels: FxHashMap<Kernel, wgpu::ComputePipeline>,
     background: Vec<std::thread::JoinHandle<()>>,
 }
@@ -84,6 +96,7 @@ impl Pipelines {
         Self {
             compiler: Arc::new(Compiler { gpu, shaders, layouts }),
             render: FxHashMap::default(),
+            surveys: 0,
             kernels: FxHashMap::default(),
             background: Vec::new(),
         }
@@ -109,9 +122,9 @@ impl Pipelines {
     /// Compiles, in parallel, those of `keys` that are not ready.
     pub fn prepare(&mut self, keys: impl Iterator<Item = PipelineKey>) {
         let cells = keys.filter_map(|key| {
-            Some(&*self.render.entry(key).or_default())
-                .filter(|cell| cell.get().is_none())
-                .map(|cell| (key, cell.clone()))
+            let entry = self.render.entry(key).or_default();
+            entry.asked_at = self.surveys;
+            entry.pipeline.get().is_none().then(|| (key, entry.pipeline.clone()))
         });
         let missing: FxHashMap<_, _> = cells.collect();
         if !missing.is_empty() {
@@ -119,17 +132,18 @@ impl Pipelines {
         }
     }
 
-    /// Compiles `keys` on a thread of their own, so that a later frame finds them ready.
+    /// Takes all that the scene needs, and compiles it on another thread, so that a later frame finds it ready.
     pub fn prepare_in_background(&mut self, keys: impl Iterator<Item = PipelineKey>) {
         let mut missing = Vec::new();
-        keys.for_each(|key| {
-            _ = self
-                .render
-                .entry(key)
-                .or_insert_with(|| missing.push_mut((key, Arc::<OnceLock<_>>::default())).1.clone())
-        });
+        self.surveys += 1;
+        for key in keys {
+            let new =
+                || Entry { pipeline: missing.push_mut((key, Arc::<OnceLock<_>>::default())).1.clone(), asked_at: 0 };
+            self.render.entry(key).or_insert_with(new).asked_at = self.surveys;
+        }
+        self.forget_idle();
         let compiler = self.compiler.clone();
-        // A cell that only this thread still holds belongs to a renderer that is gone.
+        // A cell that only this thread still holds has been forgotten, or its renderer is gone.
         let compile = move || {
             missing
                 .into_iter()
@@ -140,9 +154,17 @@ impl Pipelines {
         self.background.extend(std::thread::Builder::new().name("pipelines".into()).spawn(compile));
     }
 
+    /// Every mode, switch and edit brings its own pipelines, and a driver may hold a megabyte for each.
+    fn forget_idle(&mut self) {
+        let idle = self.render.iter().filter(|(_, entry)| entry.asked_at + 1 < self.surveys);
+        let mut idle = Vec::from_iter(idle.map(|(key, entry)| (entry.asked_at, *key)));
+        idle.sort_unstable_by_key(|(asked_at, _)| *asked_at);
+        idle.iter().rev().skip(MOST_IDLE).for_each(|(_, key)| _ = self.render.remove(key));
+    }
+
     /// One that [`Self::prepare`] was given.
     pub fn get(&self, key: &PipelineKey) -> &wgpu::RenderPipeline {
-        self.render[key].wait()
+        self.render[key].pipeline.wait()
     }
 
     pub fn prepare_kernels(&mut self, kernels: impl IntoIterator<Item = Kernel>) {
