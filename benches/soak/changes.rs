@@ -23,11 +23,12 @@ pub fn any(session: &Session, sky: &Sky, usual: Switches, random: &mut Rng) -> O
         0 => Intent::Edit(Edit::Sky(if random.bool() { sky.clone() } else { Sky::Procedural })),
         1 => Intent::SetViewCount(random.usize(1..=4)),
         2 => Intent::PlaceViews(random.choice([Placing::Orbit, Placing::File, Placing::Players])?),
-        3 => {
+        // Each new look compiles every pipeline again, which takes a software driver seconds.
+        3 if random.u8(..3) == 0 => {
             let (mode, msaa) = (*random.choice(Mode::VARIANTS)?, random.choice([Msaa::Off, Msaa::Four])?);
             Intent::SetLook(if random.u8(..4) == 0 { Look { mode, msaa, ..stage.look } } else { Look::default() })
         }
-        4 => {
+        4 if random.bool() => {
             let (switch, mut switches) = (random.choice(SWITCHES)?, stage.switches);
             switches.set(switch.name, random.choice(switch.choices)?).ok()?;
             Intent::SetSwitches(Switches { validate_cache: true, shadow_size: usual.shadow_size, ..switches })

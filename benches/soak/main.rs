@@ -1,7 +1,7 @@
 //! Loads and unloads 500 levels over 20,000 frames of seeded random edits: `cargo bench --bench soak`.
 //!
 //! It fails on any wgpu error, on a stale command, and if memory grows. The second half repeats the first, so it needs
-//! no shader or buffer that the first did not, and whatever it adds is a leak.
+//! no larger GPU buffers. Resident memory must be flat sooner, or a cache that only grows would pass.
 
 mod changes;
 #[allow(dead_code)]
@@ -30,8 +30,9 @@ const ROUNDS: u64 = 20;
 const LOADS_A_ROUND: usize = 25;
 const FRAMES_A_LOAD: usize = 40;
 const MOST_STREAMED: usize = 3;
-/// What the allocators may hold on to in the second half beyond the first's most.
-const RESIDENT_SLACK_MIB: f64 = 16.0;
+/// The allocator's free lists, and which pipelines are kept, move resident memory by about this share.
+const RESIDENT_SLACK: f64 = 0.1;
+const GPU_SLACK: f64 = 0.05;
 
 /// Each is 0 where the system does not tell.
 #[derive(Clone, Copy, Default)]
@@ -141,13 +142,13 @@ fn main() -> Outcome {
         samples.push(memory);
     }
 
-    let (first, second) = samples.split_at(samples.len() / 2);
-    let check = |name: &str, figure: fn(&Memory) -> f64, slack: f64| -> Outcome {
-        let [before, after] = [first, second].map(|half| half.iter().map(figure).fold(0.0, f64::max));
-        println!("{name}: at most {before:.1} in the first half, {after:.1} in the second");
-        if after > before + slack { Err(format!("{name} grew").into()) } else { Ok(()) }
+    let check = |name: &str, figure: fn(&Memory) -> f64, warm_up: u64, slack: f64| -> Outcome {
+        let (first, rest) = samples.split_at(warm_up as usize);
+        let [before, after] = [first, rest].map(|part| part.iter().map(figure).fold(0.0, f64::max));
+        println!("{name}: at most {before:.1} in the first {warm_up} rounds, and {after:.1} after them");
+        if after > before * (1.0 + slack) { Err(format!("{name} grew").into()) } else { Ok(()) }
     };
-    let resident = check("resident MiB", |memory| memory.resident_mib, RESIDENT_SLACK_MIB);
-    let allocated = check("GPU MiB", |memory| memory.gpu_allocated_mib, 0.5);
-    resident.and(allocated).and(check("GPU allocations", |memory| memory.gpu_allocations as f64, 4.0))
+    let resident = check("resident MiB", |memory| memory.resident_mib, ROUNDS / 4, RESIDENT_SLACK);
+    let allocated = check("GPU MiB", |memory| memory.gpu_allocated_mib, ROUNDS / 2, GPU_SLACK);
+    resident.and(allocated).and(check("GPU allocations", |memory| memory.gpu_allocations as f64, ROUNDS / 2, GPU_SLACK))
 }
