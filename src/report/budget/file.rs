@@ -65,7 +65,7 @@ impl Budget {
     }
 }
 
-/// The parser quotes the line at fault, whose control characters would otherwise reach the terminal.
+/// The parser quotes the line at fault, whose control characters have no place in a message.
 fn syntax_error(error: toml::de::Error) -> String {
     error.to_string().trim_end().replace(|c: char| c.is_control() && c != '\n', " ")
 }
