@@ -19,12 +19,15 @@ CONDITIONS = (
 
 
 def measure(command):
-    """The command's figures, or None if it did not finish in time."""
+    """The command's figures, or None if it did not finish in time or did not draw."""
     command = [str(word) for word in command]
     try:
         done = subprocess.run(command, capture_output=True, text=True, timeout=TIME_LIMIT)
     except subprocess.TimeoutExpired:
         print(f"not finished in {TIME_LIMIT} s: {' '.join(command)}", file=sys.stderr)
+        return None
+    if "Validation Error" in done.stderr:
+        print(f"stopped drawing after a validation error: {' '.join(command)}", file=sys.stderr)
         return None
     if done.returncode:
         sys.exit(f"{' '.join(command)} failed: {done.stderr[-400:]}")
