@@ -2,8 +2,8 @@
 
 use std::{sync::Mutex, time::Duration};
 
-/// About the least work that repays waking one more thread.
-const WORK_PER_THREAD: Duration = Duration::from_micros(200);
+/// A thread is woken for each further share this long. Smaller ones would cost more CPU time than they save of the frame.
+const WORK_PER_THREAD: Duration = Duration::from_micros(400);
 const MAX_HELPERS: usize = 7;
 
 /// A pool of its own, so that a frame never waits behind a file that is loading.
@@ -23,7 +23,7 @@ impl Workers {
     /// Does every job, starting them in order. The calling thread takes part, with as many helpers as `expected`,
     /// the time that one thread would need, is worth.
     pub fn run<T: Send>(&self, jobs: &mut [T], parallel: bool, expected: Duration, work: impl Fn(&mut T) + Sync) {
-        let threads = (expected.div_duration_f32(WORK_PER_THREAD) as usize).min(jobs.len());
+        let threads = (expected.div_duration_f32(WORK_PER_THREAD).ceil() as usize).min(jobs.len());
         let Some(pool) = self.0.as_ref().filter(|_| parallel && threads > 1) else {
             return jobs.iter_mut().for_each(work);
         };

@@ -40,6 +40,8 @@ impl Scene {
         for change in &changes.list {
             self.apply_one(change, &changes.words);
         }
+        // A load's changes are large, and so is the room that building its tree takes.
+        drop(changes);
         self.log.close();
         self.update_bounds();
         self.tree.settle();
