@@ -7,6 +7,7 @@ mod changes;
 #[allow(dead_code)]
 #[path = "../../tests/suite/gltf.rs"]
 mod gltf;
+mod memory;
 #[allow(dead_code)]
 #[path = "../rig/mod.rs"]
 mod rig;
@@ -23,6 +24,7 @@ use drawscope::{
     world::LevelId,
 };
 use fastrand::Rng;
+use memory::Memory;
 use rig::{Outcome, Rig};
 use serde_json::json;
 
@@ -32,32 +34,7 @@ const FRAMES_A_LOAD: usize = 40;
 const MOST_STREAMED: usize = 3;
 /// The allocator's free lists, and which pipelines are kept, move resident memory by about this share.
 const RESIDENT_SLACK: f64 = 0.1;
-const GPU_SLACK: f64 = 0.05;
-
-/// Each is 0 where the system does not tell.
-#[derive(Clone, Copy, Default)]
-struct Memory {
-    resident_mib: f64,
-    gpu_allocated_mib: f64,
-    gpu_reserved_mib: f64,
-    gpu_allocations: usize,
-}
-
-impl Memory {
-    fn of(rig: &Rig) -> Outcome<Self> {
-        rig.gpu.wait(None)?;
-        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-        let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse().ok());
-        let resident = Self { resident_mib: kib.unwrap_or(0.0) / 1024.0, ..Self::default() };
-        let mib = |bytes: u64| bytes as f64 / f64::from(1 << 20);
-        Ok(rig.gpu.device.generate_allocator_report().map_or(resident, |report| Self {
-            gpu_allocated_mib: mib(report.total_allocated_bytes),
-            gpu_reserved_mib: mib(report.total_reserved_bytes),
-            gpu_allocations: report.allocations.len(),
-            ..resident
-        }))
-    }
-}
+const SLACK: f64 = 0.05;
 
 /// The lessons, which have every vertex factory, and files with textures of several sizes.
 fn write_levels(folder: &Path) -> Outcome<Vec<PathBuf>> {
@@ -128,16 +105,17 @@ fn main() -> Outcome {
     rig.frame()?;
     let size = rig.session.stage.size;
     println!("{}x{} on {}", size.width, size.height, rig.gpu.info.name);
-    println!("loads  frames      draws  resident MiB  GPU MiB  reserved  allocations");
+    println!("loads  frames      draws  resident MiB  heap MiB  GPU MiB  reserved  allocations");
 
     let mut samples = Vec::new();
     for number in 0..ROUNDS {
         let draws = round(rig, &levels, &sky, &mut Rng::with_seed(number % (ROUNDS / 2)))?;
-        let (memory, loads) = (Memory::of(rig)?, (number as usize + 1) * LOADS_A_ROUND);
-        let Memory { resident_mib, gpu_allocated_mib, gpu_reserved_mib, gpu_allocations } = memory;
+        rig.gpu.wait(None)?;
+        let (memory, loads) = (Memory::now(&rig.gpu), (number as usize + 1) * LOADS_A_ROUND);
+        let Memory { resident_mib, heap_mib, gpu_allocated_mib, gpu_reserved_mib, gpu_allocations } = memory;
         let frames = loads * FRAMES_A_LOAD;
         println!(
-            "{loads:5}{frames:8}{draws:11}{resident_mib:14.1}{gpu_allocated_mib:9.1}{gpu_reserved_mib:10.1}{gpu_allocations:13}"
+            "{loads:5}{frames:8}{draws:11}{resident_mib:14.1}{heap_mib:10.1}{gpu_allocated_mib:9.1}{gpu_reserved_mib:10.1}{gpu_allocations:13}"
         );
         samples.push(memory);
     }
@@ -149,6 +127,12 @@ fn main() -> Outcome {
         if after > before * (1.0 + slack) { Err(format!("{name} grew").into()) } else { Ok(()) }
     };
     let resident = check("resident MiB", |memory| memory.resident_mib, ROUNDS / 4, RESIDENT_SLACK);
-    let allocated = check("GPU MiB", |memory| memory.gpu_allocated_mib, ROUNDS / 2, GPU_SLACK);
-    resident.and(allocated).and(check("GPU allocations", |memory| memory.gpu_allocations as f64, ROUNDS / 2, GPU_SLACK))
+    let heap = check("heap MiB", |memory| memory.heap_mib, ROUNDS / 2, SLACK);
+    let allocated = check("GPU MiB", |memory| memory.gpu_allocated_mib, ROUNDS / 2, SLACK);
+    resident.and(heap).and(allocated).and(check(
+        "GPU allocations",
+        |memory| memory.gpu_allocations as f64,
+        ROUNDS / 2,
+        SLACK,
+    ))
 }
