@@ -1,4 +1,6 @@
-//! Carries edits, their history and the cameras over to a world that has the same levels, read again or in other scenes.
+//! Carries edits, their history and the cameras over to levels that are read again, in other scenes, or mended by advice.
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +10,7 @@ use super::{
 };
 use crate::{
     config::{CameraSource, LevelSetup, MaterialSetup, ObjectSetup},
-    import::{MaterialIndex, NodeIndex},
+    import::{Asset, MaterialIndex, NodeIndex},
     report::words::counted,
     world::{Edit, Level, LevelId, ObjectId, World},
 };
@@ -31,36 +33,61 @@ impl Shelf {
 
 pub(super) struct Carried {
     pub old: World,
-    /// The new id of each object that was edited or asked for, if it is still there.
-    pub ids: FxHashMap<ObjectId, ObjectId>,
+    ids: FxHashMap<ObjectId, ObjectId>,
     pub warnings: Vec<String>,
+}
+
+impl Carried {
+    /// Of an object that was edited or asked for, if it is still there.
+    pub fn new_id(&self, id: ObjectId) -> Option<ObjectId> {
+        if self.old.object(id).is_some() { self.ids.get(&id).copied() } else { Some(id) }
+    }
 }
 
 impl Stage {
     /// Each of the new world's levels has the id of the one that it stands for.
     pub(super) fn carry_over_to(&mut self, new: World, shelf: &mut Shelf, asked_for: &[ObjectId]) -> Carried {
         let old = std::mem::replace(&mut self.world, new);
-        let mut carried = Carried { old: World::default(), ids: FxHashMap::default(), warnings: Vec::new() };
         self.world.set_time(old.seconds());
         if old.sky().path().is_some() {
             self.world.edit(Edit::Sky(old.sky().clone()));
         }
+        self.carry_over_from(old, shelf, asked_for)
+    }
+
+    /// Gives one level another asset. The others are left as they are.
+    pub(super) fn carry_over_to_asset(
+        &mut self,
+        id: LevelId,
+        asset: Arc<Asset>,
+        shelf: &mut Shelf,
+        asked_for: &[ObjectId],
+    ) -> Carried {
+        let old = self.world.set_aside(id);
+        old.levels().for_each(|level| LevelSetup::choices_of(level).show(&mut self.world, id, asset.clone()));
+        self.carry_over_from(old, shelf, asked_for)
+    }
+
+    /// Whatever `old` does not hold keeps its id.
+    fn carry_over_from(&mut self, old: World, shelf: &mut Shelf, asked_for: &[ObjectId]) -> Carried {
+        let mut carried = Carried { old, ids: FxHashMap::default(), warnings: Vec::new() };
+        let old = &carried.old;
         for level in old.levels() {
             let Some(new) = self.world.level(level.id) else { continue };
             let (choices, asset) =
                 (LevelSetup { scene: Some(new.scene), ..LevelSetup::choices_of(level) }, new.asset.clone());
             choices.show(&mut self.world, level.id, asset);
             carry_objects(level, &mut self.world, shelf, &mut carried.ids);
-            find_unedited(&old, level, &self.world, asked_for, &mut carried.ids);
+            find_unedited(old, level, &self.world, asked_for, &mut carried.ids);
             let materials = MaterialSetup::all_of(level);
             carried
                 .warnings
                 .extend(materials.iter().filter_map(|material| material.apply(&mut self.world, level.id).err()));
         }
-        let carry = |edit| carry_edit(edit, &old, &self.world, &carried.ids);
+        let carry = |edit| carry_edit(edit, &carried, &self.world);
         self.world.set_history(old.history().map(|edits| edits.iter().filter_map(carry).collect()));
-        self.carry_cameras(&old);
-        Carried { old, ..carried }
+        self.carry_cameras(old);
+        carried
     }
 
     fn carry_cameras(&mut self, old: &World) {
@@ -116,23 +143,25 @@ fn find_unedited(
 }
 
 /// `None` if nothing that it changes is left.
-fn carry_edit(edit: &Edit, old: &World, new: &World, ids: &FxHashMap<ObjectId, ObjectId>) -> Option<Edit> {
+fn carry_edit(edit: &Edit, carried: &Carried, new: &World) -> Option<Edit> {
     match edit {
         Edit::Object(id, state) => {
-            let (level, object) = old.object(*id)?;
-            renumbered(ObjectSetup::of(level, object, state), level, new.level(level.id)?).edit_of(new, *ids.get(id)?)
+            let Some((level, object)) = carried.old.object(*id) else { return Some(edit.clone()) };
+            renumbered(ObjectSetup::of(level, object, state), level, new.level(level.id)?)
+                .edit_of(new, carried.new_id(*id)?)
         }
         Edit::Hidden(objects) => {
-            let objects = Vec::from_iter(objects.iter().filter_map(|(id, hidden)| Some((*ids.get(id)?, *hidden))));
+            let objects =
+                Vec::from_iter(objects.iter().filter_map(|(id, hidden)| Some((carried.new_id(*id)?, *hidden))));
             (!objects.is_empty()).then_some(Edit::Hidden(objects))
         }
         Edit::Material(id, material) => {
-            let (level, index) = old.material(*id)?;
+            let Some((level, index)) = carried.old.material(*id) else { return Some(edit.clone()) };
             MaterialSetup::of(level, index, material).edit_in(new.level(level.id)?).ok()
         }
         Edit::Sky(_) => Some(edit.clone()),
         Edit::Group(edits) => {
-            let edits = Vec::from_iter(edits.iter().filter_map(|edit| carry_edit(edit, old, new, ids)));
+            let edits = Vec::from_iter(edits.iter().filter_map(|edit| carry_edit(edit, carried, new)));
             (!edits.is_empty()).then_some(Edit::Group(edits))
         }
     }

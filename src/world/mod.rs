@@ -98,9 +98,9 @@ impl World {
         self.lights_changed = true;
     }
 
-    pub fn remove_level(&mut self, id: LevelId) {
+    pub fn remove_level(&mut self, id: LevelId) -> Option<Level> {
         self.forget_edits_of(id);
-        let Some(level) = self.levels.get_mut(id).and_then(Option::take) else { return };
+        let level = self.levels.get_mut(id)?.take()?;
         let present = level.objects.iter().filter(|object| !level.is_deleted(object));
         self.changes.list.extend(present.map(|object| SceneChange::Remove(object.id)));
         self.changes.list.extend(level.material_ids.clone().map(|id| SceneChange::RemoveMaterial(MaterialId(id))));
@@ -108,9 +108,18 @@ impl World {
         level.objects[level.object_ids.len()..]
             .iter()
             .for_each(|copy| self.object_ids.give_back(copy.id.0..copy.id.0 + 1));
-        self.object_ids.give_back(level.object_ids);
-        self.material_ids.give_back(level.material_ids);
+        self.object_ids.give_back(level.object_ids.clone());
+        self.material_ids.give_back(level.material_ids.clone());
         self.lights_changed = true;
+        Some(level)
+    }
+
+    /// Removes a level, and returns a world that has that level alone and the history as it was.
+    pub fn set_aside(&mut self, id: LevelId) -> Self {
+        let mut aside = Self::default();
+        aside.set_history(self.history().map(<[Edit]>::to_vec));
+        *aside.levels.entry(id) = self.remove_level(id);
+        aside
     }
 
     pub fn set_level_hidden(&mut self, id: LevelId, hidden: bool) {

@@ -16,7 +16,7 @@ use crate::{
         budget::{Budget, Spot},
     },
     ui::{AdviceIntent, AdviceJob, Advising, Intent, Notice, Tab, kit::text::file_name},
-    world::{LevelId, LevelSnapshot},
+    world::LevelId,
 };
 
 /// All that advice depends on.
@@ -226,10 +226,10 @@ impl Session {
     fn show_steps(&mut self, count: usize) {
         let changed = self.stage.world.levels().filter_map(|level| {
             let asset = self.advisor.asset_after(count, level.id).filter(|asset| !Arc::ptr_eq(asset, &level.asset))?;
-            Some(LevelSnapshot { asset: asset.clone(), ..level.snapshot() })
+            Some((level.id, asset.clone()))
         });
-        for level in Vec::from_iter(changed) {
-            self.change_levels(|world| world.restore(&level));
+        for (level, asset) in Vec::from_iter(changed) {
+            self.swap_asset(level, asset);
         }
     }
 

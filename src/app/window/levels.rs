@@ -9,8 +9,9 @@ use super::{Launch, Session, loader::Goal, mail::drop_elsewhere};
 use crate::{
     app::{Source, carry::Carried, examples::EXAMPLES},
     config::{Setup, SetupError},
+    import::Asset,
     ui::Selection,
-    world::{LevelId, World},
+    world::{LevelId, ObjectId, World},
 };
 
 impl Session {
@@ -52,7 +53,7 @@ impl Session {
 
     pub(super) fn unload(&mut self, level: LevelId) {
         self.shelf.forget(level);
-        self.change_levels(|world| world.remove_level(level));
+        self.change_levels(|world| drop_elsewhere(world.remove_level(level)));
     }
 
     pub(super) fn load(&mut self, goal: Goal) {
@@ -116,12 +117,29 @@ impl Session {
 
     /// Takes a world that has the same levels, and keeps all that the user has done to them.
     fn rebuilt(&mut self, world: World) {
-        let selected = Vec::from_iter(self.selection.primary.iter().chain(&*self.selection.objects).copied());
-        let Carried { old, ids, warnings } = self.stage.carry_over_to(world, &mut self.shelf, &selected);
-        drop_elsewhere(old);
+        let selected = self.selected();
+        let carried = self.stage.carry_over_to(world, &mut self.shelf, &selected);
         self.begin_scene();
-        self.selection = Selection::of_objects(selected.iter().filter_map(|id| ids.get(id).copied()));
-        self.notes = warnings;
+        self.notes.clear();
+        self.follow_carried(carried, &selected);
+    }
+
+    /// Likewise for one level, with another version of its asset.
+    pub(super) fn swap_asset(&mut self, level: LevelId, asset: Arc<Asset>) {
+        let selected = self.selected();
+        let carried = self.stage.carry_over_to_asset(level, asset, &mut self.shelf, &selected);
+        self.follow_carried(carried, &selected);
+    }
+
+    /// The primary object first.
+    fn selected(&self) -> Vec<ObjectId> {
+        self.selection.primary.iter().chain(&*self.selection.objects).copied().collect()
+    }
+
+    fn follow_carried(&mut self, carried: Carried, selected: &[ObjectId]) {
+        self.selection = Selection::of_objects(selected.iter().filter_map(|id| carried.new_id(*id)));
+        self.notes.extend(carried.warnings);
+        drop_elsewhere(carried.old);
         self.follow_levels();
     }
 
@@ -135,7 +153,7 @@ impl Session {
     }
 
     /// Clears the selection if its ids no longer name what they did.
-    pub(super) fn change_levels(&mut self, change: impl FnOnce(&mut World)) {
+    fn change_levels(&mut self, change: impl FnOnce(&mut World)) {
         let world = &mut self.stage.world;
         let shown = |world: &World, id| world.object(id).map(|(level, _)| Arc::as_ptr(&level.asset));
         let before = Vec::from_iter(self.selection.objects.iter().map(|id| shown(world, *id)));

@@ -62,7 +62,7 @@ fn change_something(rig: &mut Rig, assets: &[Arc<Asset>], random: &mut Rng) {
     let material = level.material_id(random.choice(level.materials.ids()).unwrap());
     match random.u8(..60) {
         0 if !is_full => _ = world.add_level(asset),
-        1 if random.bool() => world.remove_level(id),
+        1 if random.bool() => drop(world.remove_level(id)),
         1 => world.replace_level(id, asset, 0),
         2 => world.set_level_hidden(id, random.u8(..4) == 0),
         3 | 4 => world.set_animation(id, (random.u8(..4) > 0).then_some(0)),
@@ -203,7 +203,7 @@ fn run(seed: u64) {
     assert!(commands.iter().all(|count| *count > 1000), "too few commands were compared: {commands:?}");
     Vec::from_iter(rig.stage.world.levels().map(|level| level.id))
         .into_iter()
-        .for_each(|id| rig.stage.world.remove_level(id));
+        .for_each(|id| drop(rig.stage.world.remove_level(id)));
     rig.frame();
     assert_eq!(rig.counter.scene.holdings(), Holdings::default());
 }

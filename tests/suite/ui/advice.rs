@@ -1,5 +1,7 @@
 //! The Advice tab: trying, undoing, exclusions, budgets and the worst spot.
 
+use drawscope::ui::{Command, Purpose};
+
 use super::*;
 
 /// Five barrels that each store their own geometry, and a sign with a path override, on a floor.
@@ -38,6 +40,26 @@ fn tries_combine_show_before_and_after_and_are_undone() {
     assert_eq!(draws_and_rebuilds(app.click("Undo try")), (2, 1));
     assert_eq!(draws_and_rebuilds(app.click("Try remove-override").click("Before").click("Undo all")), (6, 1));
     assert!(app.shows("saves 4 draws") && !app.shows("Trying"));
+}
+
+#[test]
+fn the_undo_history_and_the_selection_outlast_a_try() {
+    let mut app = store();
+    let shed = one_cube("Shed").write(app.path("shed.glb"));
+    app.act([Intent::UsePath(Purpose::AddLevel, shed)]);
+    let edits = |app: &App| app.session().stage.setup().levels;
+    let mut stages = vec![edits(&app)];
+    stages.push(edits(app.click("Floor").enter("Move Y", "-1")));
+    stages.push(edits(app.click("Duplicate")));
+    stages.push(edits(app.click("Shed").enter("Move Y", "3")));
+    stages.push(edits(app.click("Barrel 1").enter("Roughness", "0.25")));
+    app.act([Intent::Run(Command::Undo)]).click("Try share-geometry").click("Before").click("After");
+    assert_eq!(app.selected(), ["Barrel 1"]);
+    app.act([Intent::Run(Command::Redo)]).assert_shows(&["Trying share-geometry"]);
+    for stage in stages.into_iter().rev() {
+        assert_eq!(edits(&app), stage);
+        app.act([Intent::Run(Command::Undo)]);
+    }
 }
 
 #[test]
