@@ -48,8 +48,8 @@ impl Features {
         );
         features.set(Self::CLEARCOAT, differs(Factor::Clearcoat));
         features.set(Self::SHEEN, differs(Factor::SheenColor));
-        features.set(Self::TRANSMISSION, differs(Factor::Transmission));
-        features.set(Self::VOLUME, differs(Factor::Transmission) && differs(Factor::Thickness));
+        features.set(Self::TRANSMISSION, material.transmits());
+        features.set(Self::VOLUME, material.transmits() && differs(Factor::Thickness));
         features.set(Self::ANISOTROPY, differs(Factor::AnisotropyStrength));
         features.set(Self::IRIDESCENCE, differs(Factor::Iridescence));
         features
@@ -88,6 +88,7 @@ pub struct MaterialState {
     pub opacity_attributes: Attributes,
     pub alpha_mode: AlphaMode,
     pub double_sided: bool,
+    pub is_translucent: bool,
 }
 
 impl MaterialState {
@@ -113,12 +114,8 @@ impl MaterialState {
             opacity_attributes,
             alpha_mode: material.alpha_mode,
             double_sided: material.double_sided,
+            is_translucent: material.is_translucent(),
         }
-    }
-
-    #[inline]
-    pub fn is_translucent(&self) -> bool {
-        self.alpha_mode == AlphaMode::Blend || self.features.contains(Features::TRANSMISSION)
     }
 }
 

@@ -41,17 +41,17 @@ struct TranslucentProcessor;
 
 impl PassProcessor for ShadowProcessor {
     fn accepts(material: &MaterialState, overrides: &Overrides, switches: &Switches) -> bool {
-        switches.shadows && overrides.cast_shadow && (!material.is_translucent() || overrides.volumetric_shadow)
+        switches.shadows && overrides.cast_shadow && (!material.is_translucent || overrides.volumetric_shadow)
     }
 
     fn shader(material: &MaterialState, is_fading: bool) -> Shader {
-        if material.is_translucent() { Shader::Opacity } else { DepthProcessor::shader(material, is_fading) }
+        if material.is_translucent { Shader::Opacity } else { DepthProcessor::shader(material, is_fading) }
     }
 }
 
 impl PassProcessor for DepthProcessor {
     fn accepts(material: &MaterialState, _: &Overrides, switches: &Switches) -> bool {
-        switches.depth_prepass && !material.is_translucent()
+        switches.depth_prepass && !material.is_translucent
     }
 
     fn shader(material: &MaterialState, is_fading: bool) -> Shader {
@@ -61,7 +61,7 @@ impl PassProcessor for DepthProcessor {
 
 impl PassProcessor for BaseProcessor {
     fn accepts(material: &MaterialState, _: &Overrides, _: &Switches) -> bool {
-        !material.is_translucent()
+        !material.is_translucent
     }
 
     fn shader(_: &MaterialState, _: bool) -> Shader {
@@ -71,7 +71,7 @@ impl PassProcessor for BaseProcessor {
 
 impl PassProcessor for TranslucentProcessor {
     fn accepts(material: &MaterialState, _: &Overrides, _: &Switches) -> bool {
-        material.is_translucent()
+        material.is_translucent
     }
 
     fn shader(_: &MaterialState, _: bool) -> Shader {

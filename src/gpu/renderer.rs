@@ -192,7 +192,7 @@ impl Renderer {
     fn blends(&mut self, frame: &Frame) -> bool {
         let tables = &frame.tables;
         self.blends.take_if(|(revision, _)| *revision != tables.revision);
-        let any_blends = || tables.materials.iter().any(|(_, material)| material.state.is_translucent());
+        let any_blends = || tables.materials.iter().any(|(_, material)| material.state.is_translucent);
         self.blends.get_or_insert_with(|| (tables.revision, any_blends())).1
     }
 

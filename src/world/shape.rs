@@ -114,10 +114,10 @@ impl ShapeMaker<'_> {
 
     fn lod(&self, mesh: MeshIndex, below_size: f32) -> ShapeLod {
         let part = |primitive: &Primitive| {
-            let variant = primitive.variants.iter().find(|(variant, _)| Some(*variant) == self.variant);
-            let MaterialIndex(material) = variant.map_or(primitive.material, |(_, material)| *material);
-            let material = MaterialId(self.first_material.0 + material);
-            Part { primitive: primitive.index, geometry: primitive.geometry.clone(), material }
+            let variant = primitive.variants.iter().find(|variant| Some(variant.index) == self.variant);
+            let MaterialIndex(material) = variant.map_or(primitive.material, |variant| variant.material);
+            let geometry = variant.and_then(|variant| variant.geometry.as_ref()).unwrap_or(&primitive.geometry).clone();
+            Part { primitive: primitive.index, geometry, material: MaterialId(self.first_material.0 + material) }
         };
         ShapeLod { below_size, parts: self.asset.meshes[mesh].primitives.iter().map(part).collect() }
     }

@@ -25,8 +25,17 @@ pub struct Primitive {
     pub index: u32,
     pub geometry: Arc<Geometry>,
     pub material: MaterialIndex,
-    /// Pairs of an index into `Asset::variants` and the material that replaces `material` there.
-    pub variants: Vec<(u32, MaterialIndex)>,
+    pub variants: Vec<PrimitiveVariant>,
+}
+
+/// What a primitive draws with in one of the file's variants.
+#[derive(Clone, Debug)]
+pub struct PrimitiveVariant {
+    /// Into `Asset::variants`.
+    pub index: u32,
+    pub material: MaterialIndex,
+    /// Only where the material needs other UV sets or tangents than the primitive's own geometry has.
+    pub geometry: Option<Arc<Geometry>>,
 }
 
 /// Strips, fans and loops are unrolled into these lists.

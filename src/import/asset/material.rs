@@ -19,6 +19,15 @@ pub struct Material {
 }
 
 impl Material {
+    /// Only the metallic-roughness model lets light through.
+    pub fn transmits(&self) -> bool {
+        self.model == ShadingModel::MetallicRoughness && !self.factors.is_default(Factor::Transmission)
+    }
+
+    pub fn is_translucent(&self) -> bool {
+        self.alpha_mode == AlphaMode::Blend || self.transmits()
+    }
+
     pub fn texture(&self, slot: Slot) -> Option<&Texture> {
         self.textures.iter().find(|texture| texture.slot == slot)
     }

@@ -7,7 +7,9 @@ use glam::{Affine3A, DAffine3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::{indices::bounds, tangents::unit, vertices::displacement_bounds};
-use crate::import::{Geometry, Mesh, MorphTarget, Topology, Vertices, data::zero_non_finite, error::Result, job::Job};
+use crate::import::{
+    Geometry, Mesh, MorphTarget, Primitive, Topology, Vertices, data::zero_non_finite, error::Result, job::Job,
+};
 
 pub fn bake(mesh: &Mesh, transform: Affine3A, job: &Job) -> Result<Mesh> {
     copy(mesh, transform.matrix3.determinant() < 0.0, job, |vertices| bake_vertices(vertices, transform))
@@ -21,8 +23,11 @@ pub fn morphed(mesh: &Mesh, weights: &[f32], job: &Job) -> Result<Mesh> {
 fn copy(mesh: &Mesh, flips_winding: bool, job: &Job, change: impl Fn(&Vertices) -> Vertices) -> Result<Mesh> {
     let mut baked = mesh.clone();
     let mut copies = FxHashMap::default();
-    for primitive in &mut baked.primitives {
-        let Geometry { name, vertices, indices, topology, .. } = &*primitive.geometry;
+    let geometries = baked.primitives.iter_mut().flat_map(|Primitive { geometry, variants, .. }| {
+        variants.iter_mut().flat_map(|variant| &mut variant.geometry).chain([geometry])
+    });
+    for geometry in geometries {
+        let Geometry { name, vertices, indices, topology, .. } = &**geometry;
         let key = Arc::as_ptr(vertices);
         if let Entry::Vacant(entry) = copies.entry(key) {
             job.reserve::<[Vec3; 3]>(vertices.positions.len() * (3 + vertices.morph_targets.len()))?;
@@ -34,9 +39,9 @@ fn copy(mesh: &Mesh, flips_winding: bool, job: &Job, change: impl Fn(&Vertices) 
             indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         let bounds = bounds(indices.iter().map(|&index| vertices.positions[index as usize]));
-        let geometry =
-            Geometry { name: name.clone(), vertices, indices, topology: *topology, bounds, same_positions: None };
-        primitive.geometry = Arc::new(geometry);
+        *geometry =
+            Geometry { name: name.clone(), vertices, indices, topology: *topology, bounds, same_positions: None }
+                .into();
     }
     Ok(baked)
 }

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use vertices::{IndexKey, VertexKey, VertexSet};
 
 use super::{
-    Geometry, MaterialIndex, Mesh, MeshIndex, Node, Primitive,
+    Geometry, MaterialIndex, Mesh, MeshIndex, Node, Primitive, PrimitiveVariant,
     data::{Forecast, Source},
     error::Result,
     file::json::{self, Checked, Mode},
@@ -28,20 +28,28 @@ use crate::base::{Id, IdVec};
 pub struct Plan<'a> {
     source: &'a Source<'a>,
     sets: Vec<VertexSet<'a>>,
+    set_of: FxHashMap<VertexKey<'a>, usize>,
+    /// By set, index accessor and mode.
+    list_of: FxHashMap<(usize, Option<u32>, u8), usize>,
     /// In the file's order.
     primitives: Vec<PlannedPrimitive>,
     /// With one more entry than the file has materials, for the default material.
     materials_in_use: Vec<bool>,
 }
 
-struct PlannedPrimitive {
-    mesh: usize,
-    index: usize,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct PlannedGeometry {
     set: usize,
     /// An index into the set's `lists`.
     list: usize,
+}
+
+struct PlannedPrimitive {
+    mesh: usize,
+    index: usize,
+    geometry: PlannedGeometry,
     material: MaterialIndex,
-    variants: Vec<(u32, MaterialIndex)>,
+    variants: Vec<(u32, MaterialIndex, Option<PlannedGeometry>)>,
 }
 
 impl<'a> Plan<'a> {
@@ -50,8 +58,10 @@ impl<'a> Plan<'a> {
         let mut is_used = vec![false; meshes.len()];
         nodes.iter().filter_map(|node| node.mesh).for_each(|mesh| is_used[mesh.index()] = true);
         let materials_in_use = vec![false; materials.len() + 1];
-        let mut plan = Self { source, sets: Vec::new(), primitives: Vec::new(), materials_in_use };
-        let (mut set_of, mut list_of) = (FxHashMap::default(), FxHashMap::default());
+        let (sets, set_of, list_of, primitives) = Default::default();
+        let mut plan = Self { source, sets, set_of, list_of, primitives, materials_in_use };
+        let uv_sets = |id: MaterialIndex| materials.get(id.index()).map_or([0, 1], |material| material.uv_sets);
+        let tangent_uv = |id: MaterialIndex| materials.get(id.index())?.tangent_uv();
         for (mesh, json) in meshes.iter().enumerate().filter(|&(mesh, _)| is_used[mesh]) {
             for (index, primitive) in json.primitives.iter().flatten().enumerate() {
                 let part = Part::named("mesh", mesh, json.name.as_deref()).primitive(index);
@@ -61,24 +71,45 @@ impl<'a> Plan<'a> {
                 };
                 let material = plan.use_material(part, primitive.material);
                 let variants = plan.use_variants(part, primitive);
+                if !vertices::check_attributes(part, primitive, source.job) {
+                    continue;
+                }
+                // Materials without a need of their own take the tangents of one that has, and so share its vertices.
                 let all_materials = std::iter::once(material).chain(variants.iter().map(|&(_, material)| material));
-                let tangent_uv = all_materials.filter_map(|id| materials.get(id.index())?.tangent_uv()).next();
-                let uv_sets = materials.get(material.index()).map_or([0, 1], |material| material.uv_sets);
-                let Some(key) = VertexKey::new(part, primitive, uv_sets, tangent_uv, source.job) else { continue };
-                let set = *set_of.entry(key).or_insert_with_key(|key| {
-                    plan.sets.push(VertexSet { key: key.clone(), part, needs_tangents: false, lists: Vec::new() });
-                    plan.sets.len() - 1
-                });
-                let VertexSet { lists, needs_tangents, .. } = &mut plan.sets[set];
-                *needs_tangents |= tangent_uv.is_some();
-                let list = *list_of.entry((set, primitive.indices, mode as u8)).or_insert_with(|| {
-                    lists.push(IndexKey { part, accessor: primitive.indices, mode });
-                    lists.len() - 1
-                });
-                plan.primitives.push(PlannedPrimitive { mesh, index, set, list, material, variants });
+                let usual_tangent_uv = all_materials.filter_map(tangent_uv).next();
+                let mut geometry_for = |material| {
+                    let tangent_uv = tangent_uv(material).or(usual_tangent_uv);
+                    let indices = IndexKey { part, accessor: primitive.indices, mode };
+                    plan.use_geometry(
+                        VertexKey::new(primitive, uv_sets(material), tangent_uv),
+                        indices,
+                        tangent_uv.is_some(),
+                    )
+                };
+                let geometry = geometry_for(material);
+                let planned = |(variant, material)| {
+                    (variant, material, Some(geometry_for(material)).filter(|own| *own != geometry))
+                };
+                let variants = variants.into_iter().map(planned).collect();
+                plan.primitives.push(PlannedPrimitive { mesh, index, geometry, material, variants });
             }
         }
         plan
+    }
+
+    fn use_geometry(&mut self, key: VertexKey<'a>, indices: IndexKey<'a>, with_tangents: bool) -> PlannedGeometry {
+        let IndexKey { part, accessor, mode } = indices;
+        let set = *self.set_of.entry(key).or_insert_with_key(|key| {
+            self.sets.push(VertexSet { key: key.clone(), part, needs_tangents: false, lists: Vec::new() });
+            self.sets.len() - 1
+        });
+        let VertexSet { lists, needs_tangents, .. } = &mut self.sets[set];
+        *needs_tangents |= with_tangents;
+        let list = *self.list_of.entry((set, accessor, mode as u8)).or_insert_with(|| {
+            lists.push(indices);
+            lists.len() - 1
+        });
+        PlannedGeometry { set, list }
     }
 
     fn use_material(&mut self, part: Part, material: Option<u32>) -> MaterialIndex {
@@ -131,26 +162,31 @@ impl<'a> Plan<'a> {
         let mut meshes: Vec<Mesh> = json.iter().map(named).collect();
         let mut shared: FxHashMap<_, Arc<Geometry>> = FxHashMap::default();
         let mut by_positions: FxHashMap<_, Arc<Geometry>> = FxHashMap::default();
-        for planned in &self.primitives {
-            let PlannedPrimitive { mesh, index, set, list, material, .. } = *planned;
-            let geometry = match shared.entry((set, list)) {
-                Entry::Occupied(entry) => entry.get().clone(),
+        for &PlannedPrimitive { mesh, index, geometry, material, ref variants } in &self.primitives {
+            let mut finished = |planned @ PlannedGeometry { set, list }| match shared.entry(planned) {
+                Entry::Occupied(entry) => Some(entry.get().clone()),
                 Entry::Vacant(entry) => {
-                    let Some(mut geometry) = decoded[set][list].take() else { continue };
+                    let mut geometry = decoded[set][list].take()?;
                     let IndexKey { accessor, mode, .. } = self.sets[set].lists[list];
                     let positions = (self.sets[set].key.positions(), accessor, mode as u8);
                     geometry.name = geometry_name(&json[mesh], mesh, index);
                     geometry.same_positions = by_positions.get(&positions).cloned();
                     let geometry = Arc::new(geometry);
                     by_positions.entry(positions).or_insert_with(|| geometry.clone());
-                    entry.insert(geometry).clone()
+                    Some(entry.insert(geometry).clone())
                 }
             };
+            let Some(geometry) = finished(geometry) else { continue };
+            let variants = Vec::from_iter(variants.iter().map(|&(index, material, own)| PrimitiveVariant {
+                index,
+                material,
+                geometry: own.and_then(&mut finished),
+            }));
             let primitives = &mut meshes[mesh].primitives;
             if primitives.is_empty() {
                 primitives.reserve_exact(json[mesh].primitives.iter().flatten().count());
             }
-            primitives.push(Primitive { index: index as u32, geometry, material, variants: planned.variants.clone() });
+            primitives.push(Primitive { index: index as u32, geometry, material, variants });
         }
         for (mesh, json) in meshes.iter_mut().zip(json) {
             let targets = mesh.primitives.iter().map(|primitive| primitive.geometry.vertices.morph_targets.len()).max();

@@ -47,32 +47,30 @@ fn find(attributes: &json::Attributes, semantic: &Semantic) -> Option<u32> {
     attributes.get(&Checked::Valid(semantic.clone())).copied()
 }
 
+/// Warns of what is ignored. Returns false for a primitive without positions, which glTF says to skip.
+pub fn check_attributes(part: Part, primitive: &json::Primitive, job: &Job) -> bool {
+    if find(&primitive.attributes, &Semantic::Positions).is_none() {
+        job.warn(part, "it has no positions; left out");
+        return false;
+    }
+    if find(&primitive.attributes, &Semantic::Joints(2)).is_some() {
+        job.warn(part, "it has more than eight joints a vertex; the first eight are used");
+    }
+    let is_ignored = |key: &_| matches!(key, Checked::Valid(Semantic::TexCoords(_) | Semantic::Colors(_)));
+    if primitive.targets.iter().flatten().flat_map(|target| target.keys()).any(is_ignored) {
+        job.warn(part, "morphing of UVs and colours is not supported; ignored");
+    }
+    true
+}
+
 impl<'a> VertexKey<'a> {
-    /// `None` for a primitive without positions, which glTF says to skip.
-    pub fn new(
-        part: Part,
-        primitive: &'a json::Primitive,
-        uv_sets: [u32; 2],
-        tangent_uv: Option<u8>,
-        job: &Job,
-    ) -> Option<Self> {
+    pub fn new(primitive: &'a json::Primitive, uv_sets: [u32; 2], tangent_uv: Option<u8>) -> Self {
         let accessors = semantics(uv_sets).map(|semantic| find(&primitive.attributes, &semantic));
-        let [positions, _, tangents, ..] = accessors;
-        if positions.is_none() {
-            job.warn(part, "it has no positions; left out");
-            return None;
-        }
-        if find(&primitive.attributes, &Semantic::Joints(2)).is_some() {
-            job.warn(part, "it has more than eight joints a vertex; the first eight are used");
-        }
+        let [_, _, tangents, ..] = accessors;
         let targets = primitive.targets.as_deref().unwrap_or_default();
-        let is_ignored = |key: &_| matches!(key, Checked::Valid(Semantic::TexCoords(_) | Semantic::Colors(_)));
-        if targets.iter().flat_map(|target| target.keys()).any(is_ignored) {
-            job.warn(part, "morphing of UVs and colours is not supported; ignored");
-        }
         let draco = primitive.extensions.as_ref().and_then(|extensions| extensions.draco.as_ref());
         let tangent_uv = tangent_uv.filter(|_| tangents.is_none()).unwrap_or(0);
-        Some(Self { accessors, uv_sets, tangent_uv, targets, draco })
+        Self { accessors, uv_sets, tangent_uv, targets, draco }
     }
 
     /// What decides the positions alone.

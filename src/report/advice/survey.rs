@@ -7,8 +7,8 @@ use crate::{
     base::{Aabb, IdVec},
     config::{Overrides, Switches},
     import::{
-        AlphaMode, Asset, Factor, Material, MaterialIndex, Mesh, MeshIndex, NodeDetails, NodeIndex, NodeProperty,
-        Primitive, Repeat, Target,
+        Asset, Material, MaterialIndex, Mesh, MeshIndex, NodeDetails, NodeIndex, NodeProperty, Primitive, Repeat,
+        Target,
     },
     world::{Hierarchy, LevelSnapshot},
 };
@@ -60,8 +60,13 @@ impl<'a> Survey<'a> {
         };
         survey.mark(level, exclusions);
         let is_object = |node: &NodeIndex| {
-            let is_drawn = asset.nodes[*node].mesh.is_some_and(|mesh| !asset.meshes[mesh].primitives.is_empty());
-            is_drawn && !survey.details(*node).is_lower_lod && !survey.marks[*node].contains(Marks::EXCLUDED)
+            let primitives = asset.nodes[*node].mesh.map_or(&[][..], |mesh| &asset.meshes[mesh].primitives);
+            // A rule that bakes or thins a primitive's geometry would leave that of its variants as it was.
+            let mut variants = primitives.iter().flat_map(|primitive| &primitive.variants);
+            !primitives.is_empty()
+                && variants.all(|variant| variant.geometry.is_none())
+                && !survey.details(*node).is_lower_lod
+                && !survey.marks[*node].contains(Marks::EXCLUDED)
         };
         survey.objects = survey.hierarchy.scene_nodes().iter().copied().filter(is_object).collect();
         survey.objects.sort_unstable();
@@ -147,10 +152,6 @@ impl<'a> Survey<'a> {
 
 pub(super) fn bounds_of(mesh: &Mesh) -> Aabb {
     mesh.primitives.iter().map(|primitive| primitive.geometry.bounds).collect()
-}
-
-pub(super) fn is_translucent(material: &Material) -> bool {
-    material.alpha_mode == AlphaMode::Blend || !material.factors.is_default(Factor::Transmission)
 }
 
 /// A hash of all but a material's name.

@@ -93,9 +93,12 @@ fn check_node(asset: &Asset, node: &Node) {
 fn check_mesh(asset: &Asset, mesh: &Mesh) {
     let targets = mesh.primitives.iter().map(|primitive| primitive.geometry.vertices.morph_targets.len()).max();
     assert!(mesh.weights.len() == targets.unwrap_or(0) && finite(&mesh.weights));
-    for Primitive { geometry, material, variants, .. } in &mesh.primitives {
-        assert!(asset.materials.get(*material).is_some());
-        assert!(variants.iter().all(|&(v, m)| (v as usize) < asset.variants.len() && asset.materials.get(m).is_some()));
+    let variants = || mesh.primitives.iter().flat_map(|primitive| &primitive.variants);
+    assert!(variants().all(|variant| (variant.index as usize) < asset.variants.len()));
+    let materials = mesh.primitives.iter().map(|primitive| primitive.material);
+    assert!(materials.chain(variants().map(|variant| variant.material)).all(|id| asset.materials.get(id).is_some()));
+    let geometries = mesh.primitives.iter().map(|primitive| &primitive.geometry);
+    for geometry in geometries.chain(variants().flat_map(|variant| &variant.geometry)) {
         let Geometry { vertices, indices, topology, bounds, same_positions, .. } = &**geometry;
         assert!(!indices.is_empty() && indices.len() % (*topology as usize + 1) == 0);
         let corners = |g: &Geometry| g.indices.iter().map(|&i| g.vertices.positions[i as usize]).collect::<Vec<_>>();

@@ -135,7 +135,8 @@ fn variants_bring_their_images_and_tangents() {
         json!({ "mappings": [{ "material": bumpy, "variants": [1] }] });
     let asset = open(&file);
     assert_eq!(asset.variants, ["Smooth", "Bumpy"]);
-    assert_eq!(asset.meshes[MeshIndex(0)].primitives[0].variants, [(1, MaterialIndex(1))]);
+    let variants = &asset.meshes[MeshIndex(0)].primitives[0].variants;
+    assert!(matches!(variants[..], [PrimitiveVariant { index: 1, material: MaterialIndex(1), geometry: None }]));
     assert_eq!(
         (asset.materials[MaterialIndex(1)].textures.len(), first_geometry(&asset).vertices.tangents.len()),
         (1, 24)

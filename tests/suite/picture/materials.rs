@@ -2,7 +2,10 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
-use drawscope::config::{Mode, Rgb};
+use drawscope::{
+    config::{Mode, Rgb},
+    world::LevelId,
+};
 use glam::{Quat, Vec3, vec3};
 use serde_json::{Value, json};
 
@@ -45,6 +48,29 @@ fn metals_and_non_metals_mix() {
         [material(0.0), material(1.0), material(0.5), with(material(0.0), "ior", json!({ "ior": 2.4 }))],
         &[plastic, metal, plastic.midpoint(metal), dense],
     );
+}
+
+#[test]
+fn each_variant_reads_the_uv_set_that_its_material_names() {
+    let colors = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 0]];
+    let mut file = Gltf::default();
+    let texture = file.texture(4, &colors.map(|[r, g, b]| [r, g, b, 255]));
+    let mut quad = file.quad();
+    let mut mappings = Vec::new();
+    for set in 0..4 {
+        quad["attributes"][format!("TEXCOORD_{set}")] = json!(file.accessor(&[[(set as f32 + 0.5) / 4.0, 0.5]; 4]));
+        let material = json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": texture, "texCoord": set } } });
+        mappings.push(json!({ "material": file.material(material), "variants": [set] }));
+    }
+    quad["extensions"]["KHR_materials_variants"] = json!({ "mappings": mappings });
+    file.json["extensions"]["KHR_materials_variants"] = json!({ "variants": [{}, {}, {}, {}] });
+    let mesh = file.mesh(quad, Some(2));
+    file.root(json!({ "mesh": mesh, "translation": [tile_x(0), 0, 0] }));
+    let mut studio = Studio::front(&file, Mode::BaseColor);
+    for variant in [None, Some(0), Some(1), Some(3), Some(2)] {
+        studio.stage.world.set_variant(LevelId::PERSISTENT, variant);
+        studio.shot().assert_tiles(&[colors[variant.unwrap_or(2) as usize]]);
+    }
 }
 
 #[test]

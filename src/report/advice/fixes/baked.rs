@@ -9,10 +9,7 @@ use super::{identity, subject};
 use crate::{
     draw::Attributes,
     import::{Mesh, MeshIndex, Primitive, Transform},
-    report::advice::{
-        draft::{Draft, as_node_transform},
-        survey::is_translucent,
-    },
+    report::advice::draft::{Draft, as_node_transform},
 };
 
 /// How far apart two copies' vertices may be, as a share of their size.
@@ -37,7 +34,7 @@ struct Candidate<'a> {
 
 pub fn share(draft: &mut Draft) -> Option<String> {
     let survey = draft.survey;
-    let is_solid = |primitive: &Primitive| !is_translucent(&survey.asset.materials[primitive.material]);
+    let is_solid = |primitive: &Primitive| !survey.asset.materials[primitive.material].is_translucent();
     let meshes = survey.meshes().filter(|(index, mesh)| {
         // Where many primitives index one long list of vertices, measuring each would take quadratic time.
         let owns_vertices = |part: &Primitive| part.geometry.vertices.positions.len() <= part.geometry.indices.len();

@@ -16,7 +16,7 @@ use crate::{
     report::{
         advice::{
             draft::Draft,
-            survey::{Survey, is_translucent, look_of},
+            survey::{Survey, look_of},
             weld::Welder,
         },
         words::counted,
@@ -44,7 +44,7 @@ pub fn tint(draft: &mut Draft) -> Option<String> {
     let survey = draft.survey;
     let families = families(survey);
     let key = |primitive: &Primitive| {
-        survey.free_material(primitive).filter(|material| !is_translucent(material) && !material.is_default)?;
+        survey.free_material(primitive).filter(|material| !material.is_translucent() && !material.is_default)?;
         Some((identity(primitive), families[primitive.material]))
     };
     let mut groups: FxHashMap<_, (MaterialIndex, FxHashSet<_>)> = FxHashMap::default();
@@ -87,7 +87,7 @@ pub fn palette(draft: &mut Draft) -> Option<String> {
             && !material.is_default
             && material.alpha_mode == AlphaMode::Opaque
             && material.model != ShadingModel::SpecularGlossiness
-            && !is_translucent(material)
+            && !material.is_translucent()
             && material.factors.is_default(Factor::AnisotropyStrength)
             && primitive.geometry.vertices.colors.is_empty()
             && primitive.geometry.vertices.morph_targets.is_empty();

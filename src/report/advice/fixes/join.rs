@@ -13,7 +13,7 @@ use crate::{
     report::{
         advice::{
             draft::Draft,
-            survey::{Marks, Survey, is_translucent},
+            survey::{Marks, Survey},
             weld::Welder,
         },
         diagnosis::subtrees,
@@ -70,7 +70,7 @@ fn groups<'a>(survey: &Survey<'a>) -> Vec<(Option<NodeIndex>, Vec<Part<'a>>)> {
     let is_small_and_rare = |primitive: &&Primitive| {
         primitive.geometry.indices.len() <= MOST_INDICES_A_PART
             && copies[&key(primitive)] <= MOST_COPIES
-            && survey.free_material(primitive).is_some_and(|material| !is_translucent(material))
+            && survey.free_material(primitive).is_some_and(|material| !material.is_translucent())
     };
     let (asset, hierarchy, tops) = (survey.asset, &survey.hierarchy, subtrees::tops(survey.asset, survey.scene));
     let barred = if survey.joins_extras { Marks::MOVES } else { Marks::MOVES | Marks::EXTRAS };

@@ -9,7 +9,7 @@ use crate::{
     import::{Material, MaterialIndex, Mesh, NodeIndex, Primitive, Transform},
     report::advice::{
         draft::Draft,
-        survey::{bounds_of, is_translucent, look_of},
+        survey::{bounds_of, look_of},
     },
 };
 
@@ -19,7 +19,7 @@ pub fn match_sidedness(draft: &mut Draft) -> Option<String> {
     let looks: IdVec<MaterialIndex, u64> =
         survey.asset.materials.iter().map(|material| two_sided_look(material)).collect();
     let key = |primitive: &Primitive, is_two_sided: bool| {
-        let material = survey.free_material(primitive).filter(|material| !is_translucent(material))?;
+        let material = survey.free_material(primitive).filter(|material| !material.is_translucent())?;
         (material.double_sided == is_two_sided).then(|| (identity(primitive), looks[primitive.material]))
     };
     let two_sided: FxHashMap<_, _> =
