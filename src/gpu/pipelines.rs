@@ -70,8 +70,8 @@ struct Compiler {
     layouts: Layouts,
 }
 
-/// How many pipelines that the scene no longer needs are kept, so that going back to a look compiles nothing.
-const MOST_IDLE: usize = 256;
+/// Idle pipelines stay while there are at most this many in all, so that going back to a look compiles nothing.
+const MOST_KEPT: usize = 256;
 
 #[derive(Debug, Default)]
 struct Entry {
@@ -159,7 +159,8 @@ impl Pipelines {
         let idle = self.render.iter().filter(|(_, entry)| entry.asked_at + 1 < self.surveys);
         let mut idle = Vec::from_iter(idle.map(|(key, entry)| (entry.asked_at, *key)));
         idle.sort_unstable_by_key(|(asked_at, _)| *asked_at);
-        idle.iter().rev().skip(MOST_IDLE).for_each(|(_, key)| _ = self.render.remove(key));
+        let excess = self.render.len().saturating_sub(MOST_KEPT);
+        idle.iter().take(excess).for_each(|(_, key)| _ = self.render.remove(key));
     }
 
     /// One that [`Self::prepare`] was given.
