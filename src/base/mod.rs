@@ -24,3 +24,12 @@ pub fn timed<T>(elapsed: &mut Duration, work: impl FnOnce() -> T) -> T {
     *elapsed = start.elapsed();
     result
 }
+
+/// Brings scattered slices into the cache. In a loop that does nothing else, the waits for memory overlap.
+#[inline]
+pub fn fetch<'a, T: Copy + 'a>(slices: impl Iterator<Item = &'a [T]>) {
+    const CACHE_LINE_BYTES: usize = 64;
+    for slice in slices {
+        slice.chunks((CACHE_LINE_BYTES / size_of::<T>()).max(1)).for_each(|line| _ = std::hint::black_box(line[0]));
+    }
+}

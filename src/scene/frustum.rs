@@ -65,7 +65,7 @@ pub struct Planes {
 }
 
 /// A bit for each plane that cuts through a box.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cutting(u32);
 
 impl Cutting {

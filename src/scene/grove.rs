@@ -8,7 +8,8 @@ use super::{
     tree::{Entry, Ticket},
 };
 use crate::{
-    base::{Aabb, IdVec},
+    base::{Aabb, IdVec, fetch},
+    draw::BucketId,
     world::ObjectId,
 };
 
@@ -17,6 +18,7 @@ pub const LEAF_SLOTS: usize = 32;
 
 /// Centres, then half sizes, by axis. A slot that shows nothing has a half size of minus infinity.
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 struct LeafBounds([[f32; LEAF_SLOTS]; 6]);
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +37,7 @@ pub struct VisibleLeaf {
     /// A bit for each slot whose ticket says all, and for each that needs its object looked up.
     pub plain: u32,
     pub others: u32,
+    cutting: Cutting,
 }
 
 #[derive(Debug)]
@@ -44,7 +47,9 @@ pub(super) struct Grove {
     bvh: Bvh,
     bounds: Vec<LeafBounds>,
     masks: Vec<LeafMasks>,
-    pub tickets: Vec<[Ticket; LEAF_SLOTS]>,
+    /// The tickets by column, so that a pass reads only its own buckets.
+    pub ids: Vec<[ObjectId; LEAF_SLOTS]>,
+    pub buckets: [Vec<[BucketId; LEAF_SLOTS]>; 3],
     dirty_leaves: Vec<usize>,
     pub objects: usize,
     objects_when_built: usize,
@@ -68,7 +73,8 @@ impl Grove {
             bvh: Bvh::new(leaves, |_| Box32::EMPTY),
             bounds: vec![LeafBounds::EMPTY; leaves],
             masks: vec![LeafMasks::default(); leaves],
-            tickets: vec![[Ticket::VACANT; LEAF_SLOTS]; leaves],
+            ids: vec![[Ticket::VACANT.object; LEAF_SLOTS]; leaves],
+            buckets: Ticket::VACANT.buckets.map(|bucket| vec![[bucket; LEAF_SLOTS]; leaves]),
             dirty_leaves: Vec::new(),
             objects: order.len(),
             objects_when_built: order.len(),
@@ -83,7 +89,7 @@ impl Grove {
 
     #[inline]
     pub fn write(&mut self, slot: usize, entry: &Entry) {
-        self.tickets[slot / LEAF_SLOTS][slot % LEAF_SLOTS] = entry.ticket;
+        self.set_ticket(slot, entry.ticket);
         self.mark(slot, !entry.hidden, entry.is_plain);
         self.write_bounds(slot, entry);
     }
@@ -96,10 +102,17 @@ impl Grove {
     }
 
     pub fn vacate(&mut self, slot: usize) {
-        self.tickets[slot / LEAF_SLOTS][slot % LEAF_SLOTS] = Ticket::VACANT;
+        self.set_ticket(slot, Ticket::VACANT);
         self.set_bounds(slot, None);
         self.objects -= 1;
         self.mark(slot, false, false);
+    }
+
+    #[inline]
+    fn set_ticket(&mut self, slot: usize, ticket: Ticket) {
+        let (leaf, lane) = (slot / LEAF_SLOTS, slot % LEAF_SLOTS);
+        self.ids[leaf][lane] = ticket.object;
+        self.buckets.iter_mut().zip(ticket.buckets).for_each(|(column, bucket)| column[leaf][lane] = bucket);
     }
 
     #[inline]
@@ -141,7 +154,7 @@ impl Grove {
     }
 
     pub fn members(&self) -> impl Iterator<Item = ObjectId> {
-        self.tickets.iter().flatten().filter(|ticket| **ticket != Ticket::VACANT).map(|ticket| ticket.object)
+        self.ids.iter().flatten().copied().filter(|object| *object != Ticket::VACANT.object)
     }
 
     fn in_world(&self, bounds: Box32) -> Aabb {
@@ -159,15 +172,29 @@ impl Grove {
 
     pub fn cull(&self, grove: u32, frustum: &Frustum, eye: DVec3, visible: &mut Vec<VisibleLeaf>) {
         let planes = frustum.in_space(&DAffine3::from_translation(self.origin));
+        let first = visible.len();
         self.bvh.visit(&planes, (eye - self.origin).as_vec3a(), &mut |leaf, _, cutting| {
-            let LeafMasks { mut shown, plain } = self.masks[leaf];
-            if cutting != Cutting::NONE {
-                shown &= !self.bounds[leaf].outside(&planes, cutting);
-            }
-            if shown != 0 {
-                visible.push(VisibleLeaf { grove, leaf: leaf as u32, plain: shown & plain, others: shown & !plain });
-            }
+            let LeafMasks { shown, plain } = self.masks[leaf];
+            visible.push(VisibleLeaf {
+                grove,
+                leaf: leaf as u32,
+                plain: shown & plain,
+                others: shown & !plain,
+                cutting,
+            });
         });
+        let is_cut = |leaf: &VisibleLeaf| leaf.cutting != Cutting::NONE;
+        fetch(
+            visible[first..]
+                .iter()
+                .filter(|leaf| is_cut(leaf))
+                .map(|leaf| self.bounds[leaf.leaf as usize].0.as_flattened()),
+        );
+        for leaf in visible[first..].iter_mut().filter(|leaf| is_cut(leaf)) {
+            let outside = self.bounds[leaf.leaf as usize].outside(&planes, leaf.cutting);
+            (leaf.plain, leaf.others) = (leaf.plain & !outside, leaf.others & !outside);
+        }
+        visible.extract_if(first.., |leaf| leaf.plain | leaf.others == 0).for_each(drop);
     }
 }
 

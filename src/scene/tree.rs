@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     base::{Aabb, IdVec},
-    draw::BucketId,
+    draw::{BucketId, Pass},
     world::ObjectId,
 };
 
@@ -170,8 +170,20 @@ impl SpatialTree {
     }
 
     #[inline]
-    pub fn tickets(&self, leaf: &VisibleLeaf) -> &[Ticket; LEAF_SLOTS] {
-        &self.groves[leaf.grove as usize].as_ref().expect("the leaf is from this frame").tickets[leaf.leaf as usize]
+    fn grove_of(&self, leaf: &VisibleLeaf) -> &Grove {
+        self.groves[leaf.grove as usize].as_ref().expect("the leaf is from this frame")
+    }
+
+    /// By slot.
+    #[inline]
+    pub fn objects(&self, leaf: &VisibleLeaf) -> &[ObjectId; LEAF_SLOTS] {
+        &self.grove_of(leaf).ids[leaf.leaf as usize]
+    }
+
+    /// By slot, for a pass that can be cached.
+    #[inline]
+    pub fn buckets(&self, leaf: &VisibleLeaf, pass: Pass) -> &[BucketId; LEAF_SLOTS] {
+        &self.grove_of(leaf).buckets[pass as usize][leaf.leaf as usize]
     }
 
     /// Whether culling found an object.
@@ -226,7 +238,7 @@ mod tests {
             let (frustum, mut leaves) = (Frustum::of_camera(&camera, 1.5), Vec::new());
             tree.cull(&frustum, DVec3::ZERO, &mut leaves);
             let objects =
-                |leaf: &VisibleLeaf| Vec::from_iter(set_bits(leaf.others).map(|slot| tree.tickets(leaf)[slot].object));
+                |leaf: &VisibleLeaf| Vec::from_iter(set_bits(leaf.others).map(|slot| tree.objects(leaf)[slot]));
             let mut found = Vec::from_iter(leaves.iter().flat_map(objects));
             found.sort();
             let within = |slack: f64| {

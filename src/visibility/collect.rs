@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     draw::{BucketId, DrawContext, FrameData, MeshBatch, Pass, Reasons, StateChanges, VertexFactory, sort_key},
-    scene::{BatchId, DrawShape, Scene, set_bits},
+    scene::{BatchId, DrawShape, Scene},
     world::{ObjectId, ShapeKind, WORDS_PER_PARTICLE},
 };
 
@@ -24,7 +24,7 @@ pub(super) struct VisibleCommand {
 
 const _: () = assert!(size_of::<VisibleCommand>() == 16);
 
-/// A pass's visible commands, in the order in which they were found.
+/// A pass's visible commands, in the order in which they were found. Those of plain objects stay in their leaves.
 #[derive(Debug, Default)]
 pub(super) struct Collected {
     /// Cached, with an id stream. The bucket stands for the sort key.
@@ -49,14 +49,6 @@ impl Collector<'_> {
         self.out.mergeable.clear();
         self.out.lone.clear();
         self.out.lone_draws.clear();
-        if pass.can_be_cached() {
-            for leaf in &self.culled.leaves {
-                let tickets = self.scene.tree.tickets(leaf);
-                let commands =
-                    set_bits(leaf.plain).map(|slot| (tickets[slot].buckets[pass as usize], tickets[slot].object));
-                self.out.mergeable.extend(commands.filter(|(bucket, _)| *bucket != BucketId::NONE));
-            }
-        }
         for visible in self.culled.objects.iter().filter(|visible| visible.passes.contains(pass)) {
             self.collect_object(visible);
         }

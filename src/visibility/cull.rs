@@ -78,7 +78,7 @@ impl Culled {
             self.visible_objects += leaf.plain.count_ones();
             for slot in set_bits(leaf.others) {
                 let before = self.objects.len();
-                self.consider(scene, sight, scene.tree.tickets(&leaf)[slot].object);
+                self.consider(scene, sight, scene.tree.objects(&leaf)[slot]);
                 self.visible_objects += u32::from(self.objects.len() > before);
             }
         }

@@ -6,16 +6,18 @@ use super::{
     static_list::is_set,
 };
 use crate::{
-    base::{Id, IdVec},
+    base::{Id, fetch},
     draw::{BucketId, DrawCommand, Pass, StateChanges, StateFilter},
-    scene::{Scene, set_bits},
+    scene::{Scene, SpatialTree, VisibleLeaf, set_bits},
+    world::ObjectId,
 };
 
 /// Room for the counting sort, kept between frames.
 #[derive(Debug, Default)]
 pub(super) struct SortSpace {
-    /// Zero between uses, so that no frame pays for buckets that it does not see.
-    cursors: IdVec<BucketId, u32>,
+    /// By bucket. Zero between uses, so that no frame pays for buckets that it does not see.
+    cursors: Vec<u32>,
+    seen: Vec<BucketId>,
     seen_ranks: RankSet,
     visible_bits: Vec<u64>,
 }
@@ -57,11 +59,47 @@ impl RankSet {
 
 pub(super) struct Merger<'a> {
     pub scene: &'a Scene,
+    /// Their plain objects come before all that was collected.
+    pub leaves: &'a [VisibleLeaf],
     pub list: &'a mut DrawList,
     pub filter: StateFilter,
 }
 
-impl Merger<'_> {
+/// A pass's cached commands that have an id stream, near to far.
+#[derive(Clone, Copy)]
+struct Mergeable<'a> {
+    tree: &'a SpatialTree,
+    pass: Pass,
+    leaves: &'a [VisibleLeaf],
+    others: &'a [(BucketId, ObjectId)],
+}
+
+impl Mergeable<'_> {
+    // Inlined, so that what `visit` reads stays in registers.
+    #[inline(always)]
+    fn for_each(self, mut visit: impl FnMut(BucketId, ObjectId)) {
+        for leaf in self.leaves {
+            let (buckets, objects) = (self.tree.buckets(leaf, self.pass), self.tree.objects(leaf));
+            for slot in set_bits(leaf.plain) {
+                if let Some(bucket) = buckets[slot].some() {
+                    visit(bucket, objects[slot]);
+                }
+            }
+        }
+        for &(bucket, object) in self.others {
+            visit(bucket, object);
+        }
+    }
+}
+
+impl<'a> Merger<'a> {
+    fn mergeable<'c>(&self, collected: &'c Collected) -> Mergeable<'c>
+    where
+        'a: 'c,
+    {
+        Mergeable { tree: &self.scene.tree, pass: self.list.pass, leaves: self.leaves, others: &collected.mergeable }
+    }
+
     /// The draw command pipeline.
     pub fn merge(&mut self, collected: &mut Collected, space: &mut SortSpace) {
         if self.scene.switches.sort || self.list.pass == Pass::Translucent {
@@ -69,7 +107,9 @@ impl Merger<'_> {
             collected.lone.sort_by_key(|visible| (visible.key, visible.bucket));
             self.merge_sorted(collected, space);
         } else {
-            for run in collected.mergeable.chunk_by(|a, b| a.0 == b.0) {
+            let mut found = Vec::new();
+            self.mergeable(collected).for_each(|bucket, object| found.push((bucket, object)));
+            for run in found.chunk_by(|a, b| a.0 == b.0) {
                 let (bucket, first) = (run[0].0, self.list.stream.len() as u32);
                 self.list.stream.extend(run.iter().map(|(_, object)| object.0));
                 self.emit_run(bucket, &self.scene.buckets[bucket].command, first, run.len() as u32);
@@ -79,18 +119,22 @@ impl Merger<'_> {
     }
 
     /// Buckets are ranked by key already, so a counting sort orders the mergeable commands. The others slot in between.
-    fn merge_sorted(&mut self, collected: &Collected, SortSpace { cursors, seen_ranks, .. }: &mut SortSpace) {
+    fn merge_sorted(&mut self, collected: &Collected, SortSpace { cursors, seen, seen_ranks, .. }: &mut SortSpace) {
         let (ranks, ranked) = (self.scene.buckets.ranks(), self.scene.buckets.ranked(self.list.pass));
-        if !collected.mergeable.is_empty() {
-            cursors.entry(BucketId::from_index(ranks.len()));
-        }
+        let (tree, pass) = (&self.scene.tree, self.list.pass);
+        cursors.resize(if pass.can_be_cached() { ranks.len() } else { 0 }, 0);
+        seen.resize(ranked.len() + 1, BucketId::NONE);
+        let (cursors, seen, mut seen_count) = (&mut cursors[..], &mut seen[..], 0);
         seen_ranks.make_room(ranked.len());
-        for (bucket, _) in &collected.mergeable {
-            if cursors[*bucket] == 0 {
-                seen_ranks.insert(ranks[*bucket]);
-            }
-            cursors[*bucket] += 1;
-        }
+        fetch(self.leaves.iter().map(|leaf| &tree.buckets(leaf, pass)[..]));
+        self.mergeable(collected).for_each(|bucket, _| {
+            let members = &mut cursors[bucket.index()];
+            // Whether a bucket is new cannot be predicted, so each is written, and only a new one is kept.
+            seen[seen_count] = bucket;
+            seen_count += usize::from(*members == 0);
+            *members += 1;
+        });
+        seen[..seen_count].iter().for_each(|bucket| seen_ranks.insert(ranks[*bucket]));
         let seen_ranks = seen_ranks.take_in_order();
 
         let mut lone = collected.lone.iter().peekable();
@@ -99,18 +143,21 @@ impl Merger<'_> {
             while let Some(visible) = lone.next_if(|visible| (visible.key, visible.bucket) < (bucket.key, bucket.id)) {
                 self.emit_lone(visible, collected);
             }
-            let members = std::mem::replace(&mut cursors[bucket.id], first);
+            let members = std::mem::replace(&mut cursors[bucket.id.index()], first);
             self.emit_run(bucket.id, &bucket.command, first, members);
             first += members;
         }
         lone.for_each(|visible| self.emit_lone(visible, collected));
 
         self.list.stream.resize(first as usize, 0);
-        for (bucket, object) in &collected.mergeable {
-            self.list.stream[cursors[*bucket] as usize] = object.0;
-            cursors[*bucket] += 1;
-        }
-        seen_ranks.iter().for_each(|rank| cursors[ranked[*rank as usize].id] = 0);
+        fetch(self.leaves.iter().map(|leaf| &tree.objects(leaf)[..]));
+        let (mergeable, stream) = (self.mergeable(collected), &mut self.list.stream[..]);
+        mergeable.for_each(|bucket, object| {
+            let cursor = &mut cursors[bucket.index()];
+            stream[*cursor as usize] = object.0;
+            *cursor += 1;
+        });
+        seen_ranks.iter().for_each(|rank| cursors[ranked[*rank as usize].id.index()] = 0);
     }
 
     /// The older pipeline: walks the whole static list against a bit array, and draws each mesh alone.
@@ -118,9 +165,7 @@ impl Merger<'_> {
         let bits = &mut space.visible_bits;
         bits.clear();
         bits.resize(statics.bit_count().div_ceil(64), 0);
-        for (bucket, object) in &collected.mergeable {
-            statics.mark(*object, *bucket, bits);
-        }
+        self.mergeable(collected).for_each(|bucket, object| statics.mark(object, bucket, bits));
         for (policy, meshes) in statics.policies(self.scene, self.list.pass) {
             for mesh in meshes.iter().filter(|mesh| is_set(bits, mesh.bit)) {
                 self.list.stream.push(mesh.object.0);
@@ -139,7 +184,7 @@ impl Merger<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn emit_run(&mut self, bucket: BucketId, command: &DrawCommand, first: u32, members: u32) {
         if self.scene.switches.instancing {
             self.emit(command, cached_draw(bucket, first, members));
@@ -155,7 +200,7 @@ impl Merger<'_> {
         self.emit(&command, draw);
     }
 
-    #[inline]
+    #[inline(always)]
     fn emit(&mut self, command: &DrawCommand, draw: Draw) {
         let (changes, counters) = (self.filter.set(command), &mut self.list.counters);
         match (draw.source, draw.object) {

@@ -173,7 +173,8 @@ impl Visibility {
             timed(&mut time, || {
                 Collector { scene, context: scene.context(), culled, ruler, list, out: collected }.collect();
                 let statics = self.statics.as_ref().map(|(_, statics)| &statics[list.pass]);
-                let mut merger = Merger { scene, list, filter: StateFilter::default() };
+                let leaves = if list.pass.can_be_cached() { &culled.leaves[..] } else { &[] };
+                let mut merger = Merger { scene, leaves, list, filter: StateFilter::default() };
                 match statics {
                     Some(statics) => merger.walk(statics, collected, space),
                     None => merger.merge(collected, space),
@@ -216,7 +217,7 @@ impl Visibility {
         let slots =
             all.iter().flat_map(|leaf| crate::scene::set_bits(leaf.plain | leaf.others).map(move |slot| (leaf, slot)));
         let judged = slots.take(most).map(|(leaf, slot)| {
-            let object = scene.tree.tickets(leaf)[slot].object;
+            let object = scene.tree.objects(leaf)[slot];
             let is_kept = plain.get(&(leaf.grove, leaf.leaf)).is_some_and(|bits| bits >> slot & 1 == 1)
                 || others.contains(&object);
             (scene.tree.entry(object).bounds, is_kept)

@@ -9,7 +9,7 @@ use wgpu::util::DrawIndexedIndirectArgs;
 
 use super::{Call, ListCalls};
 use crate::{
-    base::Aabb,
+    base::{Aabb, fetch},
     draw::{PipelineFlags, StateChanges},
     scene::SpatialTree,
     visibility::DrawList,
@@ -73,13 +73,13 @@ impl NearestFirst {
         list.arguments.extend(list.order.iter().map(|draw| self.arguments[*draw as usize]));
     }
 
-    /// The objects lie all over memory, so their bounds are read in a loop that does nothing else, where reads overlap.
     fn measure(&mut self, list: &DrawList, tree: &SpatialTree, eye: DVec3) {
         let each = OBJECTS_MEASURED.div_ceil(list.draws.len().max(1));
         self.measured.clear();
         for (draw, index) in list.draws.iter().zip(0..) {
             self.measured.extend(list.objects(draw).iter().take(each).map(|object| (*object, index)));
         }
+        fetch(self.measured.iter().map(|(object, _)| std::slice::from_ref(&tree.entry(*object).bounds)));
         self.distances.clear();
         self.distances.resize(list.draws.len(), u32::MAX);
         for (object, draw) in &self.measured {
