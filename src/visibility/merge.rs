@@ -19,6 +19,8 @@ pub(super) struct SortSpace {
     cursors: Vec<u32>,
     seen: Vec<BucketId>,
     seen_ranks: RankSet,
+    /// With `sort` off.
+    unsorted: Vec<(BucketId, ObjectId)>,
     visible_bits: Vec<u64>,
 }
 
@@ -107,7 +109,8 @@ impl<'a> Merger<'a> {
             collected.lone.sort_by_key(|visible| (visible.key, visible.bucket));
             self.merge_sorted(collected, space);
         } else {
-            let mut found = Vec::new();
+            let found = &mut space.unsorted;
+            found.clear();
             self.mergeable(collected).for_each(|bucket, object| found.push((bucket, object)));
             for run in found.chunk_by(|a, b| a.0 == b.0) {
                 let (bucket, first) = (run[0].0, self.list.stream.len() as u32);
